@@ -1,0 +1,151 @@
+package operation
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"strconv"
+	"time"
+
+	"winnow/internal/page"
+	"winnow/internal/sqldb"
+)
+
+type actorKey struct{}
+
+// WithActor names the caller for the audit log.
+func WithActor(ctx context.Context, name string) context.Context {
+	return context.WithValue(ctx, actorKey{}, name)
+}
+
+func actor(ctx context.Context) string {
+	if name, ok := ctx.Value(actorKey{}).(string); ok {
+		return name
+	}
+	return "anonymous"
+}
+
+// entry is a record on its way into the audit log.
+type entry struct {
+	id                         int64
+	kind, reason, key, summary string
+	input                      []byte
+	report                     Report
+}
+
+func (e entry) insert(tx *sqldb.Tx) {
+	report, err := json.Marshal(e.report)
+	tx.Fail(err)
+	tx.Exec(`INSERT INTO operation (id, kind, actor, reason, created_at, idempotency_key, summary, input, report)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		e.id, e.kind, actor(tx.Context()), e.reason, tx.Now, e.key, e.summary, e.input, report)
+}
+
+// Record adds a change that has no plan and no report to the audit log.
+func Record(tx *sqldb.Tx, kind string, input any, reason, summary string) {
+	text, err := json.Marshal(input)
+	tx.Fail(err)
+	entry{id: tx.NextIDs("operation", 1)[0], kind: kind, reason: reason, summary: summary, input: text}.insert(tx)
+}
+
+// Status says whether an operation still has objects to move or erase.
+type Status string
+
+// The states of an operation.
+const (
+	Reclaiming Status = "RECLAIMING"
+	Done       Status = "DONE"
+)
+
+// Operation is a record in the audit log.
+type Operation struct {
+	ID             int64
+	Kind           string
+	Actor          string
+	Reason         *string
+	Summary        string
+	PendingObjects int64
+	LastError      *string
+
+	createdAt int64
+	db        *sqldb.DB
+}
+
+// CreatedAt returns the time of the commit.
+func (o *Operation) CreatedAt() time.Time { return sqldb.Time(o.createdAt) }
+
+// Status says whether objects are pending.
+func (o *Operation) Status() Status {
+	if o.PendingObjects > 0 {
+		return Reclaiming
+	}
+	return Done
+}
+
+// Input loads the call's input, which may name very many URNs.
+func (o *Operation) Input(ctx context.Context) (json.RawMessage, error) {
+	return sqldb.View(ctx, o.db, func(tx *sqldb.Tx) (json.RawMessage, error) {
+		var input []byte
+		sqldb.First(tx.Query("SELECT input FROM operation WHERE id = $1", o.ID), &input)
+		return input, nil
+	})
+}
+
+// LoadReport fills in a report, which must be of the type that the operation's kind returns.
+func (o *Operation) LoadReport(ctx context.Context, report Report) error {
+	report.impact().source = o.db.Read
+	return o.db.Read(ctx, func(tx *sqldb.Tx) error { return loadReport(tx, o.ID, report) })
+}
+
+func loadReport(tx *sqldb.Tx, id int64, report Report) error {
+	var text []byte
+	sqldb.First(tx.Query("SELECT report FROM operation WHERE id = $1", id), &text)
+	report.impact().OperationID = id
+	return json.Unmarshal(text, report)
+}
+
+// ParseID reads the id of an operation or a hold. Text that is no id gives zero, which names nothing.
+func ParseID(text string) int64 {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0
+	}
+	return id
+}
+
+// Operation returns one record, or nil.
+func (r *Runner) Operation(ctx context.Context, id int64) (*Operation, error) {
+	found, err := r.operations(ctx, "id = $1", id)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
+// Operations returns a page of the audit log, newest first.
+func (r *Runner) Operations(ctx context.Context, request page.Request) (*page.Page[*Operation], error) {
+	before := int64(math.MaxInt64)
+	reader, err := request.Open("operations", &before)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.operations(ctx, "id < $1 ORDER BY id DESC LIMIT $2", before, reader.Limit())
+	if err != nil {
+		return nil, err
+	}
+	key := func(o *Operation) []any { return []any{o.ID} }
+	return page.Of(reader, found, key, r.DB.Counter("SELECT COUNT(*) FROM operation")), nil
+}
+
+func (r *Runner) operations(ctx context.Context, where string, args ...any) ([]*Operation, error) {
+	return sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) ([]*Operation, error) {
+		rows := tx.Query(`SELECT id, kind, actor, NULLIF(reason, ''), created_at, summary,
+				(SELECT COUNT(*) FROM job WHERE job.operation = o.id),
+				(SELECT error FROM job WHERE job.operation = o.id AND error <> '' ORDER BY job.id LIMIT 1)
+			FROM operation o WHERE `+where, args...)
+		return sqldb.Collect(rows, func(o *Operation) []any {
+			o.db = r.DB
+			return []any{&o.ID, &o.Kind, &o.Actor, &o.Reason, &o.createdAt, &o.Summary, &o.PendingObjects, &o.LastError}
+		}), nil
+	})
+}

@@ -1,0 +1,94 @@
+package operation
+
+import (
+	"crypto/sha256"
+	"database/sql"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"hash"
+
+	"winnow/internal/fault"
+	"winnow/internal/sqldb"
+)
+
+// Plan collects what an operation would do, within the transaction that it reads from.
+type Plan struct {
+	*sqldb.Tx
+	// Operation is the id that the audit record will have. It is zero in a dry run.
+	Operation int64
+
+	impact *Impact
+	digest hash.Hash
+	steps  []func()
+}
+
+func (x *execution) makePlan(tx *sqldb.Tx, id int64) (*Plan, error) {
+	p := &Plan{Tx: tx, Operation: id, impact: x.report.impact(), digest: sha256.New()}
+	if id == 0 {
+		tx.Scratch(previewTable, previewColumns)
+	}
+	p.Cover(x.Kind, string(x.input))
+	err := x.plan(p)
+	p.impact.Plan = hex.EncodeToString(p.digest.Sum(nil)[:16])
+	return p, tx.Result(err)
+}
+
+// Cover adds strings, numbers and booleans to the digest: if they differ next time, the plan has changed.
+func (p *Plan) Cover(values ...any) {
+	for _, value := range values {
+		p.digest.Write(appendField(nil, fmt.Append(nil, value)))
+	}
+}
+
+// CoverRows adds the rows of a query to the digest. They must come in a fixed order.
+func (p *Plan) CoverRows(query string, args ...any) {
+	var fields []sql.RawBytes
+	var dest []any
+	var line []byte
+	rows := 0
+	for row := range p.Query(query, args...) {
+		if rows++; rows == 1 {
+			fields = make([]sql.RawBytes, row.Width())
+			for i := range fields {
+				dest = append(dest, &fields[i])
+			}
+		}
+		row.Scan(dest...)
+		line = line[:0]
+		for _, field := range fields {
+			line = appendField(line, field)
+		}
+		p.digest.Write(line)
+	}
+	p.Cover(rows)
+}
+
+// appendField puts the length first, so that no two sequences of fields give the same bytes.
+func appendField(line, field []byte) []byte {
+	return append(binary.AppendUvarint(line, uint64(len(field))), field...)
+}
+
+// Destroys marks the operation as irreversible if the condition holds.
+func (p *Plan) Destroys(condition bool) {
+	p.impact.Irreversible = p.impact.Irreversible || condition
+}
+
+// Block records something that stands in the operation's way.
+func (p *Plan) Block(kind BlockerKind, subject, format string, args ...any) {
+	blocker := Blocker{Kind: kind, Subject: subject, Message: fmt.Sprintf(format, args...)}
+	p.impact.Blockers = append(p.impact.Blockers, blocker)
+}
+
+// OnApply adds a step that makes the change. The steps run in order, in a real call that has been confirmed.
+func (p *Plan) OnApply(step func()) {
+	p.steps = append(p.steps, step)
+}
+
+func blocked(blockers []Blocker) error {
+	message := blockers[0].Message
+	if more := len(blockers) - 1; more > 0 {
+		message += fmt.Sprintf(" (a dry run lists %d more)", more)
+	}
+	return fault.New(fault.Blocked, "%s", message)
+}

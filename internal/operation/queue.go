@@ -1,0 +1,129 @@
+package operation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"winnow/internal/objstore"
+	"winnow/internal/sqldb"
+)
+
+// drainBatch is how many objects are handled between two commits. A crash repeats at most that many.
+const drainBatch = 4000
+
+// Queue adds jobs, which run only once the transaction has committed. The query gives the columns store, folder,
+// source, destination (NULL to erase), size and stamp; see the table job. operation is zero if none asked for them.
+func Queue(tx *sqldb.Tx, operation int64, query string, args ...any) {
+	tx.Exec(fmt.Sprintf(`INSERT INTO job (operation, store, folder, source, destination, size, stamp)
+		SELECT %d, store, folder, source, destination, size, stamp FROM (%s) queued`, operation, query), args...)
+}
+
+// Drain tries every queued job once. It goes on after a failure, and returns the first of each operation.
+func (r *Runner) Drain(ctx context.Context) error {
+	var failures []error
+	for after := int64(-1); ; {
+		next, err := sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) ([]int64, error) {
+			return sqldb.Column[int64](tx.Query("SELECT operation FROM job WHERE operation > $1 ORDER BY operation LIMIT 1", after)), nil
+		})
+		if len(next) == 0 {
+			return errors.Join(append(failures, err)...)
+		}
+		after = next[0]
+		failures = append(failures, r.drain(ctx, after))
+	}
+}
+
+type job struct {
+	objstore.Move
+	id    int64
+	store string
+	err   error
+}
+
+// drain tries each of one operation's jobs once.
+func (r *Runner) drain(ctx context.Context, operation int64) error {
+	release, err := r.DB.Claim(ctx, fmt.Sprint("queue ", operation))
+	if err != nil {
+		return err
+	}
+	defer release()
+	var failure error
+	for after := int64(0); ; {
+		jobs, err := r.jobs(ctx, operation, after)
+		if len(jobs) == 0 {
+			return errors.Join(failure, err)
+		}
+		after = jobs[len(jobs)-1].id
+		r.work(ctx, jobs)
+		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error { settle(tx, jobs); return nil }); err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(jobs, func(j *job) bool { return j.err != nil }); i >= 0 && failure == nil {
+			failure = jobs[i].err
+		}
+	}
+}
+
+func (r *Runner) jobs(ctx context.Context, operation, after int64) ([]*job, error) {
+	return sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) ([]*job, error) {
+		var jobs []*job
+		for row := range tx.Query(`SELECT id, store, source, destination, size, stamp FROM job
+			WHERE operation = $1 AND id > $2 ORDER BY id LIMIT $3`, operation, after, drainBatch) {
+			var j job
+			var destination []byte
+			row.Scan(&j.id, &j.store, &j.Key, &destination, &j.Size, &j.Stamp)
+			j.To = string(destination)
+			jobs = append(jobs, &j)
+		}
+		return jobs, nil
+	})
+}
+
+// work does the jobs, in one call for each store and kind, and notes each outcome in its job.
+func (r *Runner) work(ctx context.Context, jobs []*job) {
+	type kind struct {
+		store string
+		erase bool
+	}
+	groups := map[kind][]*job{}
+	for _, j := range jobs {
+		k := kind{j.store, j.To == ""}
+		groups[k] = append(groups[k], j)
+	}
+	for k, group := range groups {
+		moves, objects := make([]objstore.Move, len(group)), make([]objstore.Object, len(group))
+		for i, j := range group {
+			moves[i], objects[i] = j.Move, j.Object
+		}
+		var outcomes []error
+		switch store, err := r.Stores.Need(k.store); {
+		case err != nil:
+			outcomes = slices.Repeat([]error{err}, len(group))
+		case k.erase:
+			outcomes = store.Erase(ctx, objects)
+		default:
+			outcomes = store.Move(ctx, moves)
+		}
+		for i, j := range group {
+			j.err = outcomes[i]
+		}
+	}
+}
+
+// settle drops the jobs that are done, and keeps the error of the others.
+func settle(tx *sqldb.Tx, jobs []*job) {
+	done := tx.Batch("DELETE FROM job WHERE id IN (@rows)")
+	failed := tx.Batch("UPDATE job SET error = k.column2 FROM (@rows) k WHERE job.id = k.column1")
+	for _, j := range jobs {
+		if j.err == nil {
+			done.Add(j.id)
+		} else {
+			failed.Add(j.id, strings.ToValidUTF8(fmt.Sprintf("%q in store %s: %v", j.Key, j.store, j.err), "\uFFFD"))
+		}
+	}
+	done.Flush()
+	failed.Flush()
+}

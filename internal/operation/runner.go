@@ -1,0 +1,225 @@
+// Package operation holds the steps that every operation shares: plan, check, confirm, apply, record, and then work
+// through the objects that the change has left to move or erase.
+package operation
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/rs/zerolog"
+
+	"winnow/internal/fault"
+	"winnow/internal/objstore"
+	"winnow/internal/sqldb"
+)
+
+// MaxReason bounds the reason of an operation or a hold, in bytes.
+const MaxReason = 4096
+
+// Options say how to run an operation. A dry run ignores the rest.
+type Options struct {
+	DryRun bool
+	// Plan is the digest of a dry run, to which the call is held.
+	Plan *string
+	// Force confirms an irreversible call without a plan.
+	Force          bool
+	Reason         string
+	IdempotencyKey *string
+	// NoWait returns at commit, and leaves the objects to the janitor.
+	NoWait bool
+	// SkipEmpty records nothing if the plan destroys nothing. It is for the janitor's passes.
+	SkipEmpty bool
+}
+
+func (o Options) check() error {
+	var err error
+	if strings.TrimSpace(o.Reason) != "" {
+		err = fault.CheckText("reason", o.Reason, MaxReason)
+	}
+	if err == nil && o.IdempotencyKey != nil {
+		err = fault.CheckText("idempotencyKey", *o.IdempotencyKey, 256)
+	}
+	return err
+}
+
+// Runner runs operations, and keeps the audit log, the holds and the queue of object work.
+type Runner struct {
+	DB     *sqldb.DB
+	Stores objstore.Set
+	wake   chan struct{}
+}
+
+// NewRunner returns a runner on a database and its stores.
+func NewRunner(db *sqldb.DB, stores objstore.Set) *Runner {
+	return &Runner{DB: db, Stores: stores, wake: make(chan struct{}, 1)}
+}
+
+// Wake says that there may be background work.
+func (r *Runner) Wake() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Woken receives after each Wake. Several may arrive as one.
+func (r *Runner) Woken() <-chan struct{} { return r.wake }
+
+// Call describes one run of an operation.
+type Call struct {
+	// Kind is the mutation's name.
+	Kind string
+	// Input is recorded as JSON, and is part of the plan's digest.
+	Input   any
+	Options Options
+}
+
+// Planner works out what an operation would do. It fills in the report and changes nothing but scratch tables;
+// the changes go in Plan.OnApply. It is the same function for the dry run and the real call.
+type Planner[R Report] func(p *Plan, report R) error
+
+// Run previews or applies an operation, and returns its report, of type *T.
+//
+// The report of a dry run keeps its snapshot, so that its lists can be read, until ctx ends.
+func Run[T any, R interface {
+	*T
+	Report
+}](ctx context.Context, r *Runner, call Call, planner Planner[R]) (R, error) {
+	report := R(new(T))
+	input, err := json.Marshal(call.Input)
+	if err != nil {
+		return nil, err
+	}
+	x := execution{Call: call, runner: r, input: input, report: report, plan: func(p *Plan) error { return planner(p, report) }}
+	if call.Options.DryRun {
+		err = x.preview(ctx)
+	} else {
+		err = x.apply(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+// execution is a call in progress.
+type execution struct {
+	Call
+	runner *Runner
+	input  []byte
+	report Report
+	plan   func(*Plan) error
+}
+
+func (x *execution) preview(ctx context.Context) error {
+	tx, err := x.runner.DB.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := x.makePlan(tx, 0); err != nil {
+		tx.Close()
+		return err
+	}
+	impact := x.report.impact()
+	impact.DryRun, impact.source = true, snapshotSource(tx)
+	return nil
+}
+
+var errEmpty = errors.New("nothing to do")
+
+func (x *execution) apply(ctx context.Context) error {
+	if err := x.Options.check(); err != nil {
+		return err
+	}
+	err := x.runner.DB.Write(ctx, sqldb.Exclusive, x.commit)
+	if errors.Is(err, errEmpty) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	impact := x.report.impact()
+	impact.source = x.runner.DB.Read
+	x.runner.finish(ctx, impact, x.Options.NoWait)
+	return nil
+}
+
+// commit plans and applies in one transaction, so that the plan it checks is the plan it applies.
+func (x *execution) commit(tx *sqldb.Tx) error {
+	if repeated, err := x.repeat(tx); repeated || err != nil {
+		return err
+	}
+	p, err := x.makePlan(tx, tx.NextIDs("operation", 1)[0])
+	if err != nil {
+		return err
+	}
+	impact := x.report.impact()
+	if x.Options.SkipEmpty && !impact.Irreversible {
+		return errEmpty
+	}
+	if err := x.confirm(impact); err != nil {
+		return err
+	}
+	for _, step := range p.steps {
+		step()
+	}
+	impact.OperationID = p.Operation
+	entry := entry{id: p.Operation, kind: x.Kind, reason: x.Options.Reason, summary: impact.Summary, input: x.input, report: x.report}
+	if key := x.Options.IdempotencyKey; key != nil {
+		entry.key = *key
+	}
+	entry.insert(tx)
+	return nil
+}
+
+// confirm refuses a call that may not go ahead.
+func (x *execution) confirm(impact *Impact) error {
+	plan := x.Options.Plan
+	switch {
+	case plan != nil && *plan != impact.Plan:
+		return fault.New(fault.PlanChanged,
+			"the call would not do what its plan says; repeat the dry run and review it. As things stand: %s", impact.Summary)
+	case len(impact.Blockers) > 0:
+		return blocked(impact.Blockers)
+	case impact.Irreversible && plan == nil && !x.Options.Force:
+		return fault.New(fault.ConfirmationRequired,
+			"this cannot be undone; pass the plan of a dry run as options.plan, or set options.force. %s", impact.Summary)
+	}
+	return nil
+}
+
+// repeat loads the first report if the call's idempotency key has been used.
+func (x *execution) repeat(tx *sqldb.Tx) (bool, error) {
+	key := x.Options.IdempotencyKey
+	if key == nil {
+		return false, nil
+	}
+	var id int64
+	var same bool
+	if !sqldb.First(tx.Query(`SELECT id, kind = $1 AND input = $2 FROM operation
+		WHERE idempotency_key = $3 AND idempotency_key <> ''`, x.Kind, x.input, *key), &id, &same) {
+		return false, nil
+	}
+	if !same {
+		return false, fault.New(fault.Conflict, "operation %d used the idempotency key %q with other input; choose a new key", id, *key)
+	}
+	return true, loadReport(tx, id, x.report)
+}
+
+// finish does what follows a commit. Nothing here can fail the call: the change is made, the audit record shows what
+// is left, and the janitor takes it up.
+func (r *Runner) finish(ctx context.Context, impact *Impact, noWait bool) {
+	defer r.Wake()
+	var err error
+	if impact.Irreversible {
+		err = r.DB.Scrub(ctx)
+	}
+	if !noWait {
+		err = errors.Join(err, r.drain(ctx, impact.OperationID))
+	}
+	if err != nil {
+		zerolog.Ctx(ctx).Warn().Err(err).Int64("operation", impact.OperationID).Msg("work is left for the janitor")
+	}
+}

@@ -1,0 +1,87 @@
+package sqldb
+
+import (
+	"database/sql"
+	"strings"
+)
+
+// batchBytes bounds the memory that a batch of large values holds on to.
+const batchBytes = 4 << 20
+
+// Batch runs one statement over many rows from Go, with far fewer calls than rows.
+type Batch struct {
+	tx        *Tx
+	statement string
+	scan      func(Row)
+	width     int
+	values    []any
+	bytes     int
+}
+
+// Batch prepares a statement in which @rows stands for a query that gives the added rows, with the columns column1,
+// column2 and so on. The statement has no other arguments. For example:
+//
+//	INSERT INTO t (a, b) @rows
+//	DELETE FROM t WHERE id IN (@rows)
+//
+// Rows are sent as they accumulate, and the last ones by Flush. In an upsert no two rows may have the same key.
+func (tx *Tx) Batch(statement string) *Batch {
+	return &Batch{tx: tx, statement: statement}
+}
+
+// Lookup is Batch for a query: scan is called for each row of the results.
+func (tx *Tx) Lookup(query string, scan func(Row)) *Batch {
+	return &Batch{tx: tx, statement: query, scan: scan}
+}
+
+// Add adds a row. Each column holds int64, bool, string or []byte, the same in every row, and never nil.
+func (b *Batch) Add(row ...any) {
+	b.width = len(row)
+	b.values = append(b.values, row...)
+	for _, value := range row {
+		if data, ok := value.([]byte); ok {
+			b.bytes += len(data)
+		}
+	}
+	if len(b.values) >= b.tx.engine.batchValues() || b.bytes >= batchBytes {
+		b.Flush()
+	}
+}
+
+// Flush sends the rows that are still waiting.
+func (b *Batch) Flush() {
+	tx, values := b.tx, b.values
+	defer clear(values)
+	b.values, b.bytes = values[:0], 0
+	if len(values) == 0 || tx.Err() != nil {
+		return
+	}
+	source, args := tx.engine.rows(b.width, values)
+	statement := tx.prepare(strings.Replace(b.statement, "@rows", source, 1))
+	switch {
+	case statement == nil:
+	case b.scan == nil:
+		_, err := statement.ExecContext(tx.ctx, args...)
+		tx.Fail(err)
+	default:
+		rows, err := statement.QueryContext(tx.ctx, args...)
+		tx.each(rows, err, func(row Row) bool { b.scan(row); return true })
+	}
+}
+
+// prepare parses a statement once for the whole transaction, whose end closes it. It returns nil if that fails.
+func (tx *Tx) prepare(query string) *sql.Stmt {
+	if statement, ok := tx.prepared[query]; ok {
+		return statement
+	}
+	statement, err := tx.tx.PrepareContext(tx.ctx, query)
+	if err != nil {
+		tx.Fail(err)
+		return nil
+	}
+	if tx.prepared == nil {
+		tx.prepared = map[string]*sql.Stmt{}
+	}
+	tx.prepared[query] = statement
+	return statement
+}

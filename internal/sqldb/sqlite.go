@@ -1,0 +1,160 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"winnow/internal/fault"
+)
+
+const (
+	// sqliteWriter commits durably, and overwrites what it deletes.
+	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_journal_mode=WAL&_synchronous=FULL&_auto_vacuum=INCREMENTAL" +
+		"&_pragma=secure_delete(1)&_pragma=cache_size(-65536)&_pragma=temp.cache_size(-32768)"
+	// sqliteReader uses mode=ro where query_only would also forbid scratch tables.
+	sqliteReader = "mode=ro&_busy_timeout=5000&_pragma=cache_size(-8192)&_pragma=temp.cache_size(-16384)"
+
+	sqliteReaders = 8
+)
+
+// sqliteEngine has one writing connection, so its transactions need no locks of their own.
+type sqliteEngine struct {
+	writer *sql.DB
+	owner  *flock.Flock
+	claims claims
+}
+
+// OpenSQLite opens or creates the database file at path, for this process alone.
+func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	owner := flock.New(path + ".lock")
+	if ok, err := owner.TryLock(); err != nil {
+		return nil, fmt.Errorf("lock the database %s: %w", path, err)
+	} else if !ok {
+		return nil, fmt.Errorf("another winnow server is using %s: stop it, or give this one its own data folder", path)
+	}
+	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
+	db := &DB{engine: &sqliteEngine{writer: writer, owner: owner}, writer: writer, reader: reader, clock: clock}
+	if err := db.migrate(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the database %s: %w", path, err), db.Close())
+	}
+	return db, nil
+}
+
+func sqlitePool(path, settings string, size int) *sql.DB {
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
+	pool, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		panic(err) // Open only looks up the driver, which is linked in.
+	}
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	return pool
+}
+
+func (*sqliteEngine) migrator() (goose.Dialect, []goose.ProviderOption, error) {
+	return goose.DialectSQLite3, nil, nil
+}
+
+func (*sqliteEngine) ddl(text string) string { return text }
+
+func (*sqliteEngine) rows(width int, values []any) (string, []any) {
+	row := ",(?" + strings.Repeat(",?", width-1) + ")"
+	return "VALUES " + strings.Repeat(row, len(values)/width)[1:], values
+}
+
+func (*sqliteEngine) batchValues() int { return 250 }
+
+func (*sqliteEngine) enter(*Tx, Mode)     {}
+func (*sqliteEngine) lock(*Tx, []string)  {}
+func (*sqliteEngine) analyze(*Tx, string) {}
+
+func (*sqliteEngine) nextIDs(tx *Tx, table string, n int) []int64 {
+	// SQLite's own counter moves only when a row is inserted, so the transaction remembers what it has given out.
+	last := max(tx.lastIDs[table], tx.Int("SELECT seq FROM sqlite_sequence WHERE name = $1", table))
+	ids := make([]int64, n)
+	for i := range ids {
+		last++
+		ids[i] = last
+	}
+	if tx.lastIDs == nil {
+		tx.lastIDs = map[string]int64{}
+	}
+	tx.lastIDs[table] = last
+	return ids
+}
+
+func (e *sqliteEngine) claim(ctx context.Context, key string) (func(), error) {
+	return e.claims.take(ctx, key)
+}
+
+// scrub empties the write-ahead log, which has to wait for the readers that began before the last commit.
+func (e *sqliteEngine) scrub(ctx context.Context) error {
+	for {
+		var busy, frames, moved int
+		err := e.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved)
+		if err != nil || busy == 0 {
+			return e.explain(err)
+		}
+	}
+}
+
+// shrink works in small steps, so that other writers get their turns.
+func (e *sqliteEngine) shrink(ctx context.Context) error {
+	const step = 2048
+	for shrunk := false; ; shrunk = true {
+		var free int
+		if err := e.writer.QueryRowContext(ctx, "PRAGMA freelist_count").Scan(&free); err != nil {
+			return e.explain(err)
+		}
+		if free == 0 && shrunk {
+			return e.scrub(ctx)
+		}
+		if free == 0 {
+			return nil
+		}
+		if _, err := e.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA incremental_vacuum(%d)", step)); err != nil {
+			return e.explain(err)
+		}
+	}
+}
+
+func (*sqliteEngine) verify(tx *Tx) []string {
+	var problems []string
+	for _, line := range Column[string](tx.Query("PRAGMA main.integrity_check")) {
+		if line != "ok" {
+			problems = append(problems, "the database file is damaged: "+line)
+		}
+	}
+	return problems
+}
+
+func (*sqliteEngine) explain(err error) error {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	switch cause.Code() & 0xff {
+	case sqlite3.SQLITE_FULL:
+		return fault.Wrap(err, fault.Unavailable, "the database's disk is full; free some space and try again")
+	case sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN:
+		return fault.Wrap(err, fault.Unavailable, "the database file cannot be used just now; try again")
+	}
+	return err
+}
+
+func (e *sqliteEngine) close() error { return e.owner.Unlock() }
