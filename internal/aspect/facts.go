@@ -119,8 +119,8 @@ func FactsOf(entityType, name string, value []byte) Facts {
 	if !ok {
 		nameField = "name"
 	}
-	gjson.ParseBytes(value).ForEachRaw(func(quoted, raw string) bool {
-		switch field := strings.Trim(quoted, `"`); {
+	gjson.ParseBytes(value).ForEachRaw(func(field, raw string) bool {
+		switch {
 		case field == "platform" && name == platformAspect:
 			facts.Platform = storable(shortPlatform(unquote(raw)))
 		case field == nameField && holdsName(entityType, name):
@@ -140,8 +140,8 @@ func FactsOf(entityType, name string, value []byte) Facts {
 }
 
 func appendCustomEnvironments(envs []string, properties string) []string {
-	gjson.Parse(properties).ForEachRaw(func(quoted, raw string) bool {
-		if quoted == `"env"` || quoted == `"instance"` {
+	gjson.Parse(properties).ForEachRaw(func(key, raw string) bool {
+		if key == "env" || key == "instance" {
 			envs = appendEnvironment(envs, storable(unquote(raw)))
 		}
 		return true

@@ -115,8 +115,8 @@ func (p *place) collect(raw string, mentions []mention) []mention {
 			return true
 		})
 	case p.fields != nil && value.IsObject():
-		value.ForEachRaw(func(quoted, field string) bool {
-			if next := p.fields[strings.Trim(quoted, `"`)]; next != nil {
+		value.ForEachRaw(func(name, field string) bool {
+			if next := p.fields[name]; next != nil {
 				mentions = next.collect(field, mentions)
 			}
 			return true

@@ -42,7 +42,7 @@ func (n *node) object() map[string]*node {
 	if n.fields == nil {
 		n.fields = make(map[string]*node)
 		for name, raw := range gjson.Parse(n.raw).AllRaw() {
-			n.fields[unquote(name)] = newNode(raw)
+			n.fields[name] = newNode(raw)
 		}
 	}
 	return n.fields

@@ -33,13 +33,13 @@ func sampleOf(u urn.URN, value []byte) (Sample, error) {
 	partition := wholeTable
 	for name, raw := range gjson.ParseBytes(value).AllRaw() {
 		switch name {
-		case `"timestampMillis"`:
+		case "timestampMillis":
 			timestamp = raw
-		case `"eventGranularity"`:
+		case "eventGranularity":
 			granularity = raw
-		case `"messageId"`:
+		case "messageId":
 			message = raw
-		case `"partitionSpec"`:
+		case "partitionSpec":
 			partition = raw
 		}
 	}
