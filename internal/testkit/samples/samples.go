@@ -2,6 +2,7 @@
 package samples
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"testing"
@@ -18,4 +19,16 @@ func Path(t testing.TB, parts ...string) string {
 		t.Skipf("%s is not set", variable)
 	}
 	return filepath.Join(root, filepath.Join(parts...))
+}
+
+// Decode reads the JSON file at Path into the value that into points to.
+func Decode(t testing.TB, into any, parts ...string) {
+	t.Helper()
+	data, err := os.ReadFile(Path(t, parts...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		t.Fatalf("%s: %v", filepath.Join(parts...), err)
+	}
 }
