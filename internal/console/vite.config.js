@@ -21,7 +21,7 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     license: { fileName: "licenses.md" },
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 1200,
     rolldownOptions: {
       input: ["web/playground.html"],
       // Libraries say "use client", which means nothing without server rendering.

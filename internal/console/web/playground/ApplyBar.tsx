@@ -6,8 +6,9 @@ import { findPreview, parseObject } from "./preview";
  * it copies the plan to the variables and runs the operation that takes it.
  */
 export function ApplyBar() {
-  const { tabs, activeTabIndex, queryEditor, variableEditor, setOperationName } = useEditorContext({ nonNull: true });
-  const { run } = useExecutionContext({ nonNull: true });
+  const editors = useEditorContext({ nonNull: true });
+  const execution = useExecutionContext({ nonNull: true });
+  const { tabs, activeTabIndex, queryEditor, variableEditor } = editors;
 
   const preview = findPreview(tabs[activeTabIndex]?.response);
   const [operation, ...others] = (queryEditor?.operations ?? []).filter((candidate) =>
@@ -19,8 +20,8 @@ export function ApplyBar() {
   const apply = () => {
     const variables = { ...parseObject(variableEditor.getValue()), plan: preview.plan };
     variableEditor.setValue(JSON.stringify(variables, null, 2));
-    setOperationName(name);
-    run();
+    editors.setOperationName(name);
+    execution.run();
   };
 
   const blocked = Boolean(preview.blockers?.length);
