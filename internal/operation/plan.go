@@ -21,6 +21,8 @@ type Plan struct {
 	impact *Impact
 	digest hash.Hash
 	steps  []func()
+	// field and line are buffers for the digest.
+	field, line []byte
 }
 
 func (x *execution) makePlan(tx *sqldb.Tx, id int64) (*Plan, error) {
@@ -36,16 +38,18 @@ func (x *execution) makePlan(tx *sqldb.Tx, id int64) (*Plan, error) {
 
 // Cover adds strings, numbers and booleans to the digest: if they differ next time, the plan has changed.
 func (p *Plan) Cover(values ...any) {
+	p.line = p.line[:0]
 	for _, value := range values {
-		p.digest.Write(appendField(nil, fmt.Append(nil, value)))
+		p.field = fmt.Append(p.field[:0], value)
+		p.line = appendField(p.line, p.field)
 	}
+	p.digest.Write(p.line)
 }
 
 // CoverRows adds the rows of a query to the digest. They must come in a fixed order.
 func (p *Plan) CoverRows(query string, args ...any) {
 	var fields []sql.RawBytes
 	var dest []any
-	var line []byte
 	rows := 0
 	for row := range p.Query(query, args...) {
 		if rows++; rows == 1 {
@@ -55,11 +59,11 @@ func (p *Plan) CoverRows(query string, args ...any) {
 			}
 		}
 		row.Scan(dest...)
-		line = line[:0]
+		p.line = p.line[:0]
 		for _, field := range fields {
-			line = appendField(line, field)
+			p.line = appendField(p.line, field)
 		}
-		p.digest.Write(line)
+		p.digest.Write(p.line)
 	}
 	p.Cover(rows)
 }
@@ -67,6 +71,21 @@ func (p *Plan) CoverRows(query string, args ...any) {
 // appendField puts the length first, so that no two sequences of fields give the same bytes.
 func appendField(line, field []byte) []byte {
 	return append(binary.AppendUvarint(line, uint64(len(field))), field...)
+}
+
+// Say adds a sentence to the summary. It is in the present tense, which suits the dry run and the record alike.
+func (p *Plan) Say(format string, args ...any) {
+	if p.impact.Summary != "" {
+		p.impact.Summary += " "
+	}
+	p.impact.Summary += fmt.Sprintf(format, args...)
+}
+
+// SayCount adds a sentence whose %s is a counted noun, unless the count is zero.
+func (p *Plan) SayCount(format string, n int64, noun string) {
+	if n != 0 {
+		p.Say(format, Plural(n, noun))
+	}
 }
 
 // Destroys marks the operation as irreversible if the condition holds.
@@ -83,6 +102,17 @@ func (p *Plan) Block(kind BlockerKind, subject, format string, args ...any) {
 // OnApply adds a step that makes the change. The steps run in order, in a real call that has been confirmed.
 func (p *Plan) OnApply(step func()) {
 	p.steps = append(p.steps, step)
+}
+
+// Stage adds a step that runs a statement over rows that the planner works out in Go; see sqldb.Tx.Batch.
+// A dry run has no use for the rows, and gets a batch that discards them.
+func (p *Plan) Stage(statement string) *sqldb.Batch {
+	if p.Operation == 0 {
+		return nil
+	}
+	batch, run := p.Tx.Stage(statement)
+	p.OnApply(run)
+	return batch
 }
 
 func blocked(blockers []Blocker) error {

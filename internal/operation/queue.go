@@ -21,6 +21,23 @@ func Queue(tx *sqldb.Tx, operation int64, query string, args ...any) {
 		SELECT %d, store, folder, source, destination, size, stamp FROM (%s) queued`, operation, query), args...)
 }
 
+// Jobs queues jobs on objects that a planner has found by listing a store.
+type Jobs struct {
+	rows *sqldb.Batch
+}
+
+// Jobs adds the step that queues them.
+func (p *Plan) Jobs() Jobs {
+	return Jobs{p.Stage(fmt.Sprintf(`INSERT INTO job (operation, store, folder, source, destination, size, stamp)
+		SELECT %d, column1, column2, column3, CASE WHEN LENGTH(column4) > 0 THEN column4 END, column5, column6
+		FROM (@rows) queued`, p.Operation))}
+}
+
+// Add queues a move, or an erasure if the move has no destination. folder is busy until the job is done.
+func (j Jobs) Add(store, folder string, move objstore.Move) {
+	j.rows.Add(store, folder, []byte(move.Key), []byte(move.To), move.Size, move.Stamp)
+}
+
 // Drain tries every queued job once. It goes on after a failure, and returns the first of each operation.
 func (r *Runner) Drain(ctx context.Context) error {
 	var failures []error

@@ -11,7 +11,7 @@ type Report interface {
 	impact() *Impact
 }
 
-// Impact is the part of a report that every operation has. A planner sets only the Summary.
+// Impact is the part of a report that every operation has.
 type Impact struct {
 	DryRun       bool      `json:"-"`
 	Plan         string    `json:"plan"`
@@ -49,6 +49,12 @@ type DataSize struct {
 	Bytes   int64 `json:"bytes"`
 }
 
+// Add adds another size to this one.
+func (d *DataSize) Add(other DataSize) {
+	d.Objects += other.Objects
+	d.Bytes += other.Bytes
+}
+
 // String gives the size for people, such as "3 objects (1.2 MiB)".
 func (d DataSize) String() string {
 	return Plural(d.Objects, "object") + " (" + humanize.IBytes(uint64(d.Bytes)) + ")"
@@ -62,10 +68,10 @@ type Count struct {
 
 // Plural counts a noun for a summary, such as "1 entity" or "1,200 entities".
 func Plural(n int64, noun string) string {
-	switch stem, y := strings.CutSuffix(noun, "y"); {
+	switch stem, found := strings.CutSuffix(noun, "ty"); {
 	case n == 1:
-	case y:
-		noun = stem + "ies"
+	case found:
+		noun = stem + "ties"
 	default:
 		noun += "s"
 	}

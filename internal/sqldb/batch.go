@@ -2,6 +2,8 @@ package sqldb
 
 import (
 	"database/sql"
+	"fmt"
+	"iter"
 	"strings"
 )
 
@@ -16,6 +18,9 @@ type Batch struct {
 	width     int
 	values    []any
 	bytes     int
+	before    *Batch
+	// stage, if set, is called with the first row, and returns the statement to run in place of the given one.
+	stage func(row []any) string
 }
 
 // Batch prepares a statement in which @rows stands for a query that gives the added rows, with the columns column1,
@@ -34,8 +39,58 @@ func (tx *Tx) Lookup(query string, scan func(Row)) *Batch {
 	return &Batch{tx: tx, statement: query, scan: scan}
 }
 
+// Stage is Batch for a statement that must wait: the rows collect in a scratch table, until run is called.
+func (tx *Tx) Stage(statement string) (batch *Batch, run func()) {
+	var table string
+	batch = &Batch{tx: tx, stage: func(row []any) string {
+		table = fmt.Sprint("staged_", len(tx.scratch))
+		columns := make([]string, len(row))
+		for i, value := range row {
+			columns[i] = fmt.Sprintf("column%d %s", i+1, columnType(value))
+		}
+		tx.Scratch(table, "("+strings.Join(columns, ", ")+")")
+		return "INSERT INTO " + table + " @rows"
+	}}
+	return batch, func() {
+		if batch.Flush(); table != "" {
+			tx.Analyze(table)
+			// Without a WHERE, SQLite would read a following ON CONFLICT as the condition of a join.
+			tx.Exec(strings.Replace(statement, "@rows", "SELECT * FROM "+table+" WHERE TRUE", 1))
+		}
+	}
+}
+
+func columnType(value any) string {
+	switch value.(type) {
+	case int64:
+		return "BIGINT"
+	case bool:
+		return "BOOLEAN"
+	case string:
+		return "TEXT"
+	case []byte:
+		return "BLOB"
+	}
+	panic(fmt.Sprintf("a batch cannot hold a %T", value))
+}
+
+// After makes sure that each row is sent after the rows that other had been given by then. It returns b.
+func (b *Batch) After(other *Batch) *Batch {
+	if b != nil {
+		b.before = other
+	}
+	return b
+}
+
 // Add adds a row. Each column holds int64, bool, string or []byte, the same in every row, and never nil.
+// A nil Batch discards its rows.
 func (b *Batch) Add(row ...any) {
+	if b == nil {
+		return
+	}
+	if b.stage != nil {
+		b.statement, b.stage = b.stage(row), nil
+	}
 	b.width = len(row)
 	b.values = append(b.values, row...)
 	for _, value := range row {
@@ -50,6 +105,10 @@ func (b *Batch) Add(row ...any) {
 
 // Flush sends the rows that are still waiting.
 func (b *Batch) Flush() {
+	if b == nil {
+		return
+	}
+	b.before.Flush()
 	tx, values := b.tx, b.values
 	defer clear(values)
 	b.values, b.bytes = values[:0], 0
@@ -66,6 +125,19 @@ func (b *Batch) Flush() {
 	default:
 		rows, err := statement.QueryContext(tx.ctx, args...)
 		tx.each(rows, err, func(row Row) bool { b.scan(row); return true })
+	}
+}
+
+// QueryOften is Query for a statement that the transaction will run many times.
+func (tx *Tx) QueryOften(query string, args ...any) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		if tx.Err() != nil {
+			return
+		}
+		if statement := tx.prepare(query); statement != nil {
+			rows, err := statement.QueryContext(tx.ctx, args...)
+			tx.each(rows, err, yield)
+		}
 	}
 }
 

@@ -1,0 +1,174 @@
+package entity
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"winnow/internal/aspect"
+)
+
+// This file is the stored format of log.writes, head.slots and bundle.data. Numbers are varints, and a text is its
+// length and its bytes.
+//
+//	writes  (aspect, action, verdict, quiet, value)...
+//	slots   last bundle, (aspect, run, time, value, count, patch value...)...
+//	value   bundle or 0; then hash, flags, and with flagFacts: name, platform, count, env...
+//	bundle  (hash, body)...
+
+const (
+	flagDerived = 1 << iota
+	flagFacts
+)
+
+var errDamaged = errors.New("stored metadata is damaged")
+
+func appendNumber(b []byte, n int64) []byte { return binary.AppendUvarint(b, uint64(n)) }
+
+func appendText[T string | []byte](b []byte, text T) []byte {
+	return append(appendNumber(b, int64(len(text))), text...)
+}
+
+func flag(set bool, bit byte) byte {
+	if set {
+		return bit
+	}
+	return 0
+}
+
+func appendValue(b []byte, v *value) []byte {
+	if b = appendNumber(b, v.bundle); v.bundle == 0 {
+		return b
+	}
+	b = append(append(b, v.hash[:]...), flag(v.derived, flagDerived)|flag(v.facts != nil, flagFacts))
+	if f := v.facts; f != nil {
+		b = appendNumber(appendText(appendText(b, f.Name), f.Platform), int64(len(f.Envs)))
+		for _, env := range f.Envs {
+			b = appendText(b, env)
+		}
+	}
+	return b
+}
+
+func encodeWrites(writes []write) []byte {
+	b := make([]byte, 0, 48*len(writes))
+	for i := range writes {
+		w := &writes[i]
+		b = appendValue(append(appendText(b, w.aspect), byte(w.action), byte(w.verdict), flag(w.quiet, 1)), &w.value)
+	}
+	return b
+}
+
+func encodeHead(h *head) []byte {
+	b := appendNumber(make([]byte, 0, 56*len(h.slots)+1), h.lastBundle)
+	for i := range h.slots {
+		s := &h.slots[i]
+		b = appendValue(appendNumber(appendNumber(appendText(b, s.aspect), s.run), s.at), &s.value)
+		b = appendNumber(b, int64(len(s.patches)))
+		for j := range s.patches {
+			b = appendValue(b, &s.patches[j])
+		}
+	}
+	return b
+}
+
+func appendBody(bundle []byte, h hash, body []byte) []byte {
+	return appendText(append(bundle, h[:]...), body)
+}
+
+// decoder reads a blob. Past a fault it gives zeros and is at its end. Over a string, texts cost no allocation.
+type decoder[T string | []byte] struct {
+	rest T
+	err  error
+}
+
+func (d *decoder[T]) more() bool { return len(d.rest) > 0 }
+
+func (d *decoder[T]) take(n int64) (part T) {
+	if n < 0 || n > int64(len(d.rest)) {
+		d.rest, d.err = part, errDamaged
+		return part
+	}
+	part, d.rest = d.rest[:n], d.rest[n:]
+	return part
+}
+
+func (d *decoder[T]) number() int64 {
+	var start [binary.MaxVarintLen64]byte
+	n, size := binary.Uvarint(start[:copy(start[:], d.rest)])
+	if size <= 0 {
+		size = -1
+	}
+	d.take(int64(size))
+	return int64(n)
+}
+
+func (d *decoder[T]) text() T { return d.take(d.number()) }
+
+func (d *decoder[T]) hash() (h hash) {
+	copy(h[:], d.take(int64(len(h))))
+	return h
+}
+
+func (d *decoder[T]) value() (v value) {
+	if v.bundle = d.number(); v.bundle == 0 {
+		return v
+	}
+	v.hash = d.hash()
+	flags := d.number()
+	v.derived = flags&flagDerived != 0
+	if flags&flagFacts != 0 {
+		v.facts = &aspect.Facts{Name: string(d.text()), Platform: string(d.text())}
+		for n := d.number(); n > 0 && d.err == nil; n-- {
+			v.facts.Envs = append(v.facts.Envs, string(d.text()))
+		}
+	}
+	return v
+}
+
+// typicalAspects sizes slices so that most entities need one allocation.
+const typicalAspects = 12
+
+func decodeWrites(data string) ([]write, error) {
+	d := decoder[string]{rest: data}
+	writes := make([]write, 0, min(typicalAspects, len(data)/8))
+	for d.more() {
+		writes = append(writes, write{
+			aspect: d.text(), action: action(d.number()), verdict: verdict(d.number()), quiet: d.number() != 0, value: d.value(),
+		})
+	}
+	return writes, d.err
+}
+
+func decodeHead(data string) (head, error) {
+	d := decoder[string]{rest: data}
+	h := head{lastBundle: d.number(), slots: make([]slot, 0, typicalAspects)}
+	for d.more() {
+		s := slot{aspect: d.text(), run: d.number(), at: d.number(), value: d.value()}
+		for n := d.number(); n > 0 && d.err == nil; n-- {
+			s.patches = append(s.patches, d.value())
+		}
+		h.slots = append(h.slots, s)
+	}
+	return h, d.err
+}
+
+// bodies yields what a bundle holds, up to any fault in it.
+func bodies(bundle []byte) func(func(hash, []byte) bool) {
+	return func(yield func(hash, []byte) bool) {
+		for d := (decoder[[]byte]{rest: bundle}); d.more(); {
+			if h, body := d.hash(), d.text(); d.err != nil || !yield(h, body) {
+				return
+			}
+		}
+	}
+}
+
+// findBody returns a body from a bundle, or nil.
+func findBody(bundle []byte, wanted hash) []byte {
+	for h, body := range bodies(bundle) {
+		if h == wanted {
+			return body
+		}
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package entity
+
+import (
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"math"
+	"slices"
+	"time"
+
+	"winnow/internal/aspect"
+	"winnow/internal/operation"
+	"winnow/internal/page"
+	"winnow/internal/sqldb"
+	"winnow/internal/urn"
+)
+
+// Entity is an entity as it was when it was read. Its methods read what is there when they are called.
+type Entity struct {
+	URN       string
+	Type      string
+	Name      string
+	Platform  *string
+	Env       *string
+	Deleted   bool
+	DeletedAt *time.Time
+	Data      *DataLocation
+
+	id      int64
+	service *Service
+}
+
+// DataLocation is the folder that holds an entity's data.
+type DataLocation struct {
+	Store  string
+	Prefix string
+}
+
+// Entity returns one entity, or nil.
+func (s *Service) Entity(ctx context.Context, text string, includeDeleted bool) (*Entity, error) {
+	if _, err := urn.Parse(text); err != nil {
+		return nil, err
+	}
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*Entity, error) {
+		if e := s.Load(tx, text); e != nil && (includeDeleted || !e.Deleted) {
+			return e, nil
+		}
+		return nil, nil
+	})
+}
+
+// Load returns a live or soft-deleted entity as a transaction sees it, or nil.
+func (s *Service) Load(tx *sqldb.Tx, text string) *Entity {
+	if found := s.entities(tx, "e.urn = $1", text); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// Entities returns a page of the entities that match, in byte order of their URNs. filter may be nil.
+func (s *Service) Entities(ctx context.Context, filter *Filter, status StatusFilter, request page.Request) (*page.Page[*Entity], error) {
+	var after string
+	reader, err := request.Open("entities", &after)
+	if err != nil {
+		return nil, err
+	}
+	var args sqldb.Args
+	where, err := filter.condition(&args)
+	if err != nil {
+		return nil, err
+	}
+	where += " AND " + status.condition()
+	count := s.db.Counter("SELECT COUNT(*) FROM entity e WHERE "+where, slices.Clone(args)...)
+	where += " AND e.urn > " + args.Add(after) + " ORDER BY e.urn LIMIT " + args.Add(reader.Limit())
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*page.Page[*Entity], error) {
+		return page.Of(reader, s.entities(tx, where, args...), func(e *Entity) []any { return []any{e.URN} }, count), nil
+	})
+}
+
+// entities chooses the rows first, so that only those of the page are joined.
+func (s *Service) entities(tx *sqldb.Tx, where string, args ...any) []*Entity {
+	var all []*Entity
+	for row := range tx.Query("SELECT "+recordColumns+`, a.store, a.prefix
+		FROM (SELECT e.id FROM entity e WHERE `+where+`) k CROSS JOIN entity e CROSS JOIN head h
+		LEFT JOIN attachment a ON a.entity = k.id WHERE e.id = k.id AND h.entity = k.id ORDER BY e.urn`, args...) {
+		var store, prefix *string
+		r := record{tx: tx}
+		r.scan(row, &store, &prefix)
+		facts := r.facts(aspect.URNFacts(r.urn))
+		e := &Entity{
+			URN: r.urn.Text, Type: r.urn.Type, Name: facts.Name, Platform: sqldb.Optional(facts.Platform),
+			Deleted: r.deleted, id: r.id, service: s,
+		}
+		if len(facts.Envs) > 0 {
+			e.Env = &facts.Envs[0]
+		}
+		if r.deleted {
+			e.DeletedAt = new(sqldb.Time(r.deletedAt))
+		}
+		if store != nil {
+			e.Data = &DataLocation{Store: *store, Prefix: *prefix}
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
+// TimeseriesValue is one value of a time-series aspect.
+type TimeseriesValue struct {
+	Value json.RawMessage
+	RunID *string
+
+	at       int64
+	identity []byte
+}
+
+// Timestamp returns the time that the value describes.
+func (v *TimeseriesValue) Timestamp() time.Time { return sqldb.Time(v.at) }
+
+// Timeseries returns a page of one time-series aspect's values, oldest first. Either end may be nil.
+func (e *Entity) Timeseries(
+	ctx context.Context, name string, start, end *time.Time, request page.Request,
+) (*page.Page[*TimeseriesValue], error) {
+	at, identityText := int64(math.MinInt64), ""
+	reader, err := request.Open("timeseries", &at, &identityText)
+	if err != nil {
+		return nil, err
+	}
+	identity, _ := hex.AppendDecode([]byte{}, []byte(identityText)) // A forged cursor merely starts elsewhere.
+	var args sqldb.Args
+	where, err := sampleRange(&args, name, start, end)
+	if err != nil {
+		return nil, err
+	}
+	where += " AND NOT s.replaced AND s.entity = " + args.Add(e.id)
+	count := e.service.db.Counter("SELECT COUNT(*) FROM sample s WHERE "+where, slices.Clone(args)...)
+	where += " AND (s.at, s.identity) > (" + args.Add(at) + ", " + args.Add(identity) + ") ORDER BY s.at, s.identity LIMIT " + args.Add(reader.Limit())
+	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) (*page.Page[*TimeseriesValue], error) {
+		rows := tx.Query(`SELECT s.at, s.identity, (SELECT data FROM sample_body b WHERE b.id = s.body),
+			(SELECT name FROM run WHERE run.id = s.run) FROM sample s WHERE `+where, args...)
+		values := sqldb.Collect(rows, func(v *TimeseriesValue) []any { return []any{&v.at, &v.identity, (*[]byte)(&v.Value), &v.RunID} })
+		key := func(v *TimeseriesValue) []any { return []any{v.at, hex.EncodeToString(v.identity)} }
+		return page.Of(reader, values, key, count), nil
+	})
+}
+
+// ReferencedBy returns a page of the references to the entity from live entities, oldest source first.
+func (e *Entity) ReferencedBy(ctx context.Context, request page.Request) (*page.Page[*operation.Reference], error) {
+	var afterSource int64
+	var afterAspect string
+	reader, err := request.Open("references", &afterSource, &afterAspect)
+	if err != nil {
+		return nil, err
+	}
+	const from = " FROM link l CROSS JOIN entity e WHERE l.target = $1 AND l.relationship <> '' AND e.id = l.source AND e.deleted_at = 0"
+	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) (*page.Page[*operation.Reference], error) {
+		var nodes []*operation.Reference
+		ids := map[string]int64{}
+		for row := range tx.Query("SELECT e.id, e.urn, l.aspect, l.relationship"+from+
+			" AND (l.source, l.aspect) > ($2, $3) ORDER BY l.source, l.aspect LIMIT $4", e.URN, afterSource, afterAspect, reader.Limit()) {
+			var id int64
+			r := &operation.Reference{Target: e.URN}
+			row.Scan(&id, &r.Source, &r.Aspect, &r.Relationship)
+			nodes, ids[r.Source] = append(nodes, r), id
+		}
+		key := func(r *operation.Reference) []any { return []any{ids[r.Source], r.Aspect} }
+		return page.Of(reader, nodes, key, e.service.db.Counter("SELECT COUNT(*)"+from, e.URN)), nil
+	})
+}

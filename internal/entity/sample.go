@@ -1,0 +1,165 @@
+package entity
+
+import (
+	"encoding/binary"
+
+	"winnow/internal/aspect"
+	"winnow/internal/operation"
+	"winnow/internal/sqldb"
+)
+
+// sampleKey is the identity of a time-series value.
+type sampleKey struct {
+	entity int64
+	aspect string
+	aspect.Sample
+}
+
+// sample is one write of a time-series value.
+type sample struct {
+	sampleKey
+	seq, run, digest int64
+	replaced         bool
+	// body is shared with the write before, if this one repeats it.
+	body *sampleBody
+}
+
+type sampleBody struct {
+	id   int64
+	data []byte
+}
+
+// sampleWriter collects the time-series writes of one call.
+type sampleWriter struct {
+	writes []*sample
+	// maybeStored has the keys that belong to entities from before the call.
+	maybeStored map[sampleKey]bool
+}
+
+// sameSample joins the rows s and o of the table sample on their identity.
+const sameSample = "o.entity = s.entity AND o.aspect = s.aspect AND o.at = s.at AND o.identity = s.identity"
+
+func sampleDigest(name string, body []byte) int64 {
+	a, b := hashOf([]byte(name)), hashOf(body)
+	return int64(binary.LittleEndian.Uint64(a[:]) ^ binary.LittleEndian.Uint64(b[:]))
+}
+
+func (w *sampleWriter) add(entity int64, existed bool, run int64, in *aspect.Write) {
+	key := sampleKey{entity, in.Aspect, in.Sample}
+	w.writes = append(w.writes, &sample{sampleKey: key, run: run, digest: sampleDigest(in.Aspect, in.Body), body: &sampleBody{data: in.Body}})
+	if existed {
+		if w.maybeStored == nil {
+			w.maybeStored = map[sampleKey]bool{}
+		}
+		w.maybeStored[key] = true
+	}
+}
+
+// save writes the rows, and returns how many different values the call wrote.
+func (w *sampleWriter) save(tx *sqldb.Tx) int64 {
+	if len(w.writes) == 0 {
+		return 0
+	}
+	current := w.load(tx)
+	stored := make([]*sample, 0, len(current))
+	for _, s := range current {
+		stored = append(stored, s)
+	}
+	var kept []*sample
+	var fresh []*sampleBody
+	for _, s := range w.writes {
+		before := current[s.sampleKey]
+		switch {
+		case before == nil || before.digest != s.digest:
+			fresh = append(fresh, s.body)
+		case before.run == s.run:
+			continue // It would be rolled back together with the write that it repeats.
+		default:
+			s.body = before.body
+		}
+		if before != nil {
+			s.seq, before.replaced = before.seq+1, true
+		}
+		kept, current[s.sampleKey] = append(kept, s), s
+	}
+
+	bodies := tx.Batch("INSERT INTO sample_body (id, data) @rows")
+	for i, id := range tx.NextIDs("sample_body", len(fresh)) {
+		fresh[i].id = id
+		bodies.Add(id, fresh[i].data)
+	}
+	bodies.Flush()
+	rows := tx.Batch(`INSERT INTO sample (entity, aspect, at, identity, seq, run, replaced, digest, body) @rows
+		ON CONFLICT (entity, aspect, at, identity, seq) DO UPDATE SET replaced = excluded.replaced`)
+	for _, s := range stored {
+		if s.replaced {
+			kept = append(kept, s)
+		}
+	}
+	for _, s := range kept {
+		rows.Add(s.entity, s.aspect, s.At, s.Identity[:], s.seq, s.run, s.replaced, s.digest, s.body.id)
+	}
+	rows.Flush()
+	return int64(len(current))
+}
+
+// load returns the stored values that the call writes again.
+func (w *sampleWriter) load(tx *sqldb.Tx) map[sampleKey]*sample {
+	current := make(map[sampleKey]*sample, len(w.writes))
+	lookup := tx.Lookup(`SELECT s.entity, s.aspect, s.at, s.identity, s.seq, s.run, s.digest, s.body
+		FROM (@rows) k CROSS JOIN sample s
+		WHERE s.entity = k.column1 AND s.aspect = k.column2 AND s.at = k.column3 AND s.identity = k.column4 AND NOT s.replaced`,
+		func(row sqldb.Row) {
+			s := &sample{body: &sampleBody{}}
+			var identity []byte
+			row.Scan(&s.entity, &s.aspect, &s.At, &identity, &s.seq, &s.run, &s.digest, &s.body.id)
+			copy(s.Identity[:], identity)
+			current[s.sampleKey] = s
+		})
+	for key := range w.maybeStored {
+		lookup.Add(key.entity, key.aspect, key.At, key.Identity[:])
+	}
+	lookup.Flush()
+	return current
+}
+
+// coverSamples adds the targets' current time-series values that meet a condition on s to the digest, and counts them.
+func coverSamples(p *operation.Plan, condition string, args ...any) int64 {
+	var count, low, high int64
+	// The digests are summed in halves, so that the sums cannot overflow.
+	sqldb.First(p.Query(`SELECT COUNT(*), COALESCE(SUM(s.digest & 4294967295), 0), COALESCE(SUM(s.digest >> 32), 0)
+		FROM `+Targets+` t CROSS JOIN sample s WHERE s.entity = t.id AND NOT s.replaced AND `+condition, args...), &count, &low, &high)
+	p.Cover(count, low, high)
+	return count
+}
+
+// eraseSamples erases the targets' time-series writes that meet a condition on their aspect and time.
+func eraseSamples(tx *sqldb.Tx, condition string, args ...any) {
+	where := " WHERE s.entity IN (SELECT id FROM " + Targets + ") AND " + condition
+	tx.Exec("DELETE FROM sample_body WHERE id IN (SELECT s.body FROM sample s"+where+")", args...)
+	tx.Exec("DELETE FROM sample AS s"+where, args...)
+}
+
+// planSampleRollback takes a run's time-series writes out of the entities that are not targets, and returns how many
+// of their values go or change back.
+func planSampleRollback(p *operation.Plan, run int64) int64 {
+	const ofRun = "s.run = $1 AND s.run <> 0"
+	const otherRun = sameSample + " AND o.run <> s.run"
+	var writes, changed, digest int64
+	sqldb.First(p.Query(`SELECT COUNT(*), COALESCE(SUM(s.digest >> 32), 0), COUNT(*) FILTER (WHERE NOT s.replaced AND
+			s.digest IS DISTINCT FROM (SELECT o.digest FROM sample o WHERE `+otherRun+` ORDER BY o.seq DESC LIMIT 1))
+		FROM sample s WHERE `+ofRun+" AND s.entity NOT IN (SELECT id FROM "+Targets+")", run), &writes, &digest, &changed)
+	p.Cover(writes, digest, changed)
+	if writes == 0 {
+		return 0
+	}
+	p.OnApply(func() {
+		p.Exec(`UPDATE sample SET replaced = FALSE WHERE (entity, aspect, at, identity, seq) IN (
+			SELECT o.entity, o.aspect, o.at, o.identity, MAX(o.seq) FROM sample s CROSS JOIN sample o
+			WHERE `+ofRun+" AND NOT s.replaced AND "+otherRun+" GROUP BY o.entity, o.aspect, o.at, o.identity)", run)
+		p.Exec(`DELETE FROM sample_body WHERE id IN (SELECT s.body FROM sample s
+			WHERE `+ofRun+" AND NOT EXISTS (SELECT 1 FROM sample o WHERE "+otherRun+" AND o.body = s.body))", run)
+		p.Exec("DELETE FROM sample AS s WHERE "+ofRun, run)
+	})
+	return changed
+}

@@ -1,0 +1,69 @@
+package entity
+
+import (
+	"winnow/internal/operation"
+	"winnow/internal/sqldb"
+)
+
+// This file holds what can be done to all the Targets at once.
+
+const inTargets = " IN (SELECT id FROM " + Targets + ")"
+
+// Content counts what entities hold.
+type Content struct {
+	// Aspects leaves out status.
+	Aspects          int64
+	TimeseriesValues int64
+}
+
+// CoverTargets adds the targets, their state and their values to the plan's digest, and counts their content.
+func CoverTargets(p *operation.Plan) Content {
+	var content Content
+	for row := range p.Query(`SELECT t.urn, e.deleted_at <> 0, e.edited, h.digest, h.aspects
+		FROM ` + Targets + " t CROSS JOIN entity e CROSS JOIN head h WHERE e.id = t.id AND h.entity = t.id ORDER BY t.id") {
+		var text string
+		var deleted, edited bool
+		var digest, aspects int64
+		row.Scan(&text, &deleted, &edited, &digest, &aspects)
+		p.Cover(text, deleted, edited, digest)
+		content.Aspects += aspects
+	}
+	content.TimeseriesValues = coverSamples(p, "TRUE")
+	return content
+}
+
+// PlanErase erases the targets, with all their writes. Their attached data stays where it is.
+func PlanErase(p *operation.Plan) {
+	p.Destroys(p.Exists("SELECT 1 FROM " + Targets))
+	p.OnApply(func() {
+		eraseSamples(p.Tx, "TRUE")
+		p.Exec("DELETE FROM link WHERE source" + inTargets)
+		for _, table := range []string{"bundle", "log", "head", "attachment"} {
+			p.Exec("DELETE FROM " + table + " WHERE entity" + inTargets)
+		}
+		p.Exec("DELETE FROM entity WHERE id" + inTargets)
+	})
+}
+
+// planHide soft-deletes the targets, which are live.
+func planHide(p *operation.Plan) {
+	p.OnApply(func() {
+		markTargets(p.Tx, p.Operation, verdictRemoved, "TRUE")
+		p.Exec("UPDATE entity SET deleted_at = $1, deleted_by = $2 WHERE id"+inTargets, p.Now, p.Operation)
+	})
+}
+
+// PlanRestore makes the soft-deleted targets live.
+func PlanRestore(p *operation.Plan) {
+	p.OnApply(func() {
+		markTargets(p.Tx, p.Operation, verdictLive, "EXISTS (SELECT 1 FROM entity e WHERE e.id = t.id AND e.deleted_at <> 0)")
+		p.Exec("UPDATE entity SET deleted_at = 0, deleted_by = 0, hider = 0, parked_by = 0, rehidden = FALSE WHERE id" + inTargets)
+	})
+}
+
+// markTargets appends a mark to the log of each target t that meets a condition.
+func markTargets(tx *sqldb.Tx, operation int64, v verdict, condition string) {
+	tx.Exec(`INSERT INTO log (entity, seq, run, at, operation, weight, writes)
+		SELECT t.id, (SELECT COALESCE(MAX(seq), 0) + 1 FROM log WHERE log.entity = t.id), 0, $1, $2, $3, $4
+		FROM `+Targets+" t WHERE "+condition, tx.Now, operation, int64(weightStatus), encodeWrites([]write{mark(v)}))
+}

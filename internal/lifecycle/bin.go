@@ -1,0 +1,122 @@
+package lifecycle
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"winnow/internal/operation"
+	"winnow/internal/page"
+	"winnow/internal/sqldb"
+)
+
+// BinItem is one deletion that can still be undone: a soft-deleted entity, trashed data, or both.
+type BinItem struct {
+	URN               string
+	HasMetadata       bool
+	MetadataExpiresAt *time.Time
+	TrashPath         *string
+	Data              operation.DataSize
+	DataExpiresAt     *time.Time
+	KeptBecause       *string
+
+	id                     itemID
+	store                  string
+	trashedAt              int64
+	held, parked, rehidden bool
+}
+
+// ID names the item to purge and restoreEntity.
+func (i *BinItem) ID() string { return i.id.String() }
+
+// DeletedAt returns when the item went into the bin.
+func (i *BinItem) DeletedAt() time.Time { return sqldb.Time(i.id.deletedAt) }
+
+// key orders the items, from the highest down. Items without metadata have entity zero, so they come last.
+func (i *BinItem) key() []int64 {
+	if i.HasMetadata {
+		return []int64{i.id.deletedAt, i.id.entity, 0}
+	}
+	return []int64{i.id.deletedAt, 0, i.id.trash}
+}
+
+// dataOnly is true of the row d of trash if it is an item by itself.
+const dataOnly = "NOT EXISTS (SELECT 1 FROM entity e WHERE " + sameDeletion + ")"
+
+// RecycleBin returns a page of the soft-deleted entities and trashed data, newest first.
+func (s *Service) RecycleBin(ctx context.Context, request page.Request) (*page.Page[*BinItem], error) {
+	before := itemID{deletedAt: math.MaxInt64}
+	reader, err := request.Open("recycle bin", &before.deletedAt, &before.entity, &before.trash)
+	if err != nil {
+		return nil, err
+	}
+	count := s.db.Counter("SELECT (SELECT COUNT(*) FROM entity WHERE deleted_at <> 0) + (SELECT COUNT(*) FROM trash d WHERE " + dataOnly + ")")
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*page.Page[*BinItem], error) {
+		items, policies := binItems(tx, before, reader.Limit()), loadPolicies(tx)
+		for _, item := range items {
+			item.forecast(policies[item.store])
+		}
+		key := func(i *BinItem) []any { k := i.key(); return []any{k[0], k[1], k[2]} }
+		return page.Of(reader, items, key, count), nil
+	})
+}
+
+// binItems merges the next entities with the next trash that is an item by itself.
+func binItems(tx *sqldb.Tx, before itemID, limit int) []*BinItem {
+	fields := func(i *BinItem) []any {
+		return []any{
+			&i.id.entity, &i.id.deletedAt, &i.id.trash, &i.URN, &i.store, &i.held, &i.parked, &i.rehidden,
+			&i.TrashPath, &i.Data.Objects, &i.Data.Bytes, &i.trashedAt,
+		}
+	}
+	items := sqldb.Collect(tx.Query(`SELECT e.id, e.deleted_at, COALESCE(d.id, 0), e.urn, `+storeOf+", "+held("e.urn")+", "+parked+", "+rehidden+`,
+			d.path, COALESCE(d.objects, 0), COALESCE(d.bytes, 0), COALESCE(d.deleted_at, 0)
+		FROM entity e LEFT JOIN trash d ON `+sameDeletion+`
+		WHERE e.deleted_at <> 0 AND (e.deleted_at, e.id) < ($1, $2) ORDER BY e.deleted_at DESC, e.id DESC LIMIT $3`,
+		before.deletedAt, before.entity, limit), fields)
+	var floor int64 // Trash from this time or before cannot get onto a page that entities have filled.
+	for _, item := range items {
+		if item.HasMetadata = true; len(items) == limit {
+			floor = item.id.deletedAt
+		}
+	}
+	if before.entity != 0 {
+		before.trash = math.MaxInt64
+	}
+	items = append(items, sqldb.Collect(tx.Query(`SELECT 0, d.deleted_at, d.id, d.urn, d.store, `+held("d.urn")+`, FALSE, FALSE,
+			d.path, d.objects, d.bytes, d.deleted_at
+		FROM trash d WHERE (d.deleted_at, d.id) < ($1, $2) AND d.deleted_at > $3 AND `+dataOnly+`
+		ORDER BY d.deleted_at DESC, d.id DESC LIMIT $4`, before.deletedAt, before.trash, floor, limit), fields)...)
+	slices.SortFunc(items, func(a, b *BinItem) int { return slices.Compare(b.key(), a.key()) })
+	return items[:min(len(items), limit)]
+}
+
+// forecast says when each part of the item expires under its store's policy, or why it does not.
+func (i *BinItem) forecast(policy *Policy) {
+	if i.held {
+		i.KeptBecause = new("It is under a hold.")
+		return
+	}
+	var reasons []string
+	switch {
+	case !i.HasMetadata:
+	case i.parked:
+		reasons = append(reasons, "A rollback parked it, with what others had added, until someone restores or deletes it.")
+	case i.rehidden:
+		reasons = append(reasons, "A rollback hid it again, and it has edits.")
+	case policy != nil:
+		i.MetadataExpiresAt = new(sqldb.Time(i.id.deletedAt + policy.metadataDays()*day))
+	}
+	switch {
+	case policy == nil:
+		reasons = append(reasons, "The store "+i.store+" has no lifecycle policy.")
+	case i.TrashPath == nil:
+	case policy.dataDays() == 0:
+		reasons = append(reasons, "The policy of the store "+i.store+" sets no limit for trashed data.")
+	default:
+		i.DataExpiresAt = new(sqldb.Time(i.trashedAt + policy.dataDays()*day))
+	}
+	i.KeptBecause = sqldb.Optional(strings.Join(reasons, " "))
+}

@@ -1,0 +1,78 @@
+package lifecycle
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"winnow/internal/objstore"
+	"winnow/internal/operation"
+	"winnow/internal/sqldb"
+)
+
+// Check compares the recycle bin with the stores' trash folders, and looks for overlapping attachments.
+func (s *Service) Check(tx *sqldb.Tx, f *operation.Findings) {
+	f.AddEach(tx, "the attached prefix %s contains another", `SELECT DISTINCT a.prefix FROM attachment a CROSS JOIN attachment o
+		WHERE o.store = a.store AND o.prefix > a.prefix AND o.prefix < SUBSTR(a.prefix, 1, LENGTH(a.prefix) - 1) || '0'`)
+	f.AddEach(tx, "the hold on %s protects nothing: the entity has gone",
+		"SELECT urn FROM hold WHERE urn <> '' AND NOT EXISTS (SELECT 1 FROM entity e WHERE e.urn = hold.urn)")
+	for _, store := range sqldb.Column[string](tx.Query("SELECT store FROM attachment UNION SELECT store FROM trash")) {
+		if s.stores[store] == nil {
+			f.Add("the store %s holds attached or trashed data, but is not configured", store)
+		}
+	}
+	for _, store := range s.stores.Names() {
+		s.checkTrash(tx, f, store)
+	}
+}
+
+// checkTrash reports the trash folders that do not hold what the bin says. A listing is not part of the snapshot, so
+// a folder that seems wrong is passed over if work on it was under way then, or has been recorded since.
+func (s *Service) checkTrash(tx *sqldb.Tx, f *operation.Findings, store string) {
+	found := map[string]operation.DataSize{}
+	for object, err := range s.stores[store].List(tx.Context(), objstore.TrashFolder) {
+		if err != nil {
+			f.Add("the trash of the store %s cannot be listed: %v", store, err)
+			return
+		}
+		name, _, _ := strings.Cut(strings.TrimPrefix(object.Key, objstore.TrashFolder), "/")
+		size := found[objstore.TrashFolder+name+"/"]
+		size.Add(operation.DataSize{Objects: 1, Bytes: object.Size})
+		found[objstore.TrashFolder+name+"/"] = size
+	}
+	suspects := map[string]string{}
+	for row := range tx.Query("SELECT "+trashColumns+" FROM trash d WHERE d.store = $1", store) {
+		var d trash
+		if row.Scan(d.fields()...); found[d.path] != d.size {
+			suspects[d.path] = "holds " + found[d.path].String() + ", but " + d.size.String() + " of " + d.urn + " were put there"
+		}
+		delete(found, d.path)
+	}
+	for path, size := range found {
+		suspects[path] = "holds " + size.String() + " that the recycle bin does not know"
+	}
+	for _, path := range slices.Sorted(maps.Keys(suspects)) {
+		if then := trashState(tx, store, path); !then.busy && then == s.trashStateNow(tx, store, path) {
+			f.Add("%s in store %s %s", path, store, suspects[path])
+		}
+	}
+}
+
+type folderState struct {
+	recorded, busy bool
+}
+
+func trashState(tx *sqldb.Tx, store, path string) folderState {
+	start, end := []byte(path), []byte(strings.TrimSuffix(path, "/")+"0")
+	return folderState{
+		recorded: tx.Exists("SELECT 1 FROM trash WHERE store = $1 AND path = $2", store, path),
+		busy: tx.Exists(`SELECT 1 FROM job WHERE store = $1
+			AND (source >= $2 AND source < $3 OR destination >= $2 AND destination < $3)`, store, start, end),
+	}
+}
+
+func (s *Service) trashStateNow(tx *sqldb.Tx, store, path string) folderState {
+	state, err := sqldb.View(tx.Context(), s.db, func(now *sqldb.Tx) (folderState, error) { return trashState(now, store, path), nil })
+	tx.Fail(err)
+	return state
+}

@@ -1,0 +1,25 @@
+// Package lifecycle looks after deleted things: attached data, the recycle bin, policies and expiry.
+//
+// Nothing here touches an object directly. A planner lists a folder and queues one job for each object that it saw,
+// with its size and stamp, so that whatever is written there later is left alone.
+package lifecycle
+
+import (
+	"winnow/internal/entity"
+	"winnow/internal/objstore"
+	"winnow/internal/operation"
+	"winnow/internal/sqldb"
+)
+
+// Service is the entry point to deletes, restores and expiry.
+type Service struct {
+	runner   *operation.Runner
+	db       *sqldb.DB
+	stores   objstore.Set
+	entities *entity.Service
+}
+
+// New returns the service.
+func New(runner *operation.Runner) *Service {
+	return &Service{runner: runner, db: runner.DB, stores: runner.Stores, entities: entity.New(runner)}
+}
