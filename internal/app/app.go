@@ -1,0 +1,69 @@
+// Package app is the one domain layer under every interface. It holds the services, and does what spans them.
+package app
+
+import (
+	"context"
+	"errors"
+
+	"winnow/internal/catalog"
+	"winnow/internal/entity"
+	"winnow/internal/lifecycle"
+	"winnow/internal/operation"
+	"winnow/internal/sqldb"
+)
+
+// JanitorName is the janitor's name in the audit log.
+const JanitorName = "janitor"
+
+// App is everything that Winnow can do.
+type App struct {
+	Runner    *operation.Runner
+	Entities  *entity.Service
+	Lifecycle *lifecycle.Service
+	Catalogs  *catalog.Service
+}
+
+// New returns the services on a runner's database and stores.
+func New(runner *operation.Runner) *App {
+	return &App{Runner: runner, Entities: entity.New(runner), Lifecycle: lifecycle.New(runner), Catalogs: catalog.New(runner)}
+}
+
+// Check looks for damage everywhere, on one snapshot.
+func (a *App) Check(ctx context.Context) (*operation.Findings, error) {
+	// A check may need a second connection, which it would never get if other checks held all the rest.
+	release, err := a.Runner.DB.Claim(ctx, "check")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	return sqldb.View(ctx, a.Runner.DB, func(tx *sqldb.Tx) (*operation.Findings, error) {
+		findings := new(operation.Findings)
+		operation.Check(tx, findings)
+		entity.Check(tx, findings)
+		a.Lifecycle.Check(tx, findings)
+		a.Catalogs.Check(tx, findings)
+		return findings, nil
+	})
+}
+
+// PlaceHold holds an entity or a catalog version.
+func (a *App) PlaceHold(ctx context.Context, in operation.HoldInput) (*operation.Hold, error) {
+	if err := in.Check(); err != nil {
+		return nil, err
+	}
+	if in.URN != nil {
+		return a.Entities.PlaceHold(ctx, in)
+	}
+	return a.Catalogs.PlaceHold(ctx, in)
+}
+
+// Tend makes one pass of the janitor. A step that fails does not stop the others.
+func (a *App) Tend(ctx context.Context) error {
+	release, err := a.Runner.DB.Claim(ctx, JanitorName)
+	if err != nil {
+		return err
+	}
+	defer release()
+	ctx = operation.WithActor(ctx, JanitorName)
+	return errors.Join(a.Catalogs.Tend(ctx), a.Lifecycle.Tend(ctx), a.Runner.Drain(ctx), a.Runner.DB.Shrink(ctx))
+}

@@ -1,0 +1,44 @@
+package app
+
+import (
+	"context"
+
+	"winnow/internal/catalog"
+	"winnow/internal/entity"
+	"winnow/internal/lifecycle"
+	"winnow/internal/operation"
+)
+
+// Report loads the report of a recorded operation. Holds and attachments have none, and give nil.
+func (a *App) Report(ctx context.Context, op *operation.Operation) (operation.Report, error) {
+	report := emptyReport(op.Kind)
+	if report == nil {
+		return nil, nil
+	}
+	if err := op.LoadReport(ctx, report); err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+// emptyReport returns a report of the type that the named mutation has.
+func emptyReport(kind string) operation.Report {
+	switch kind {
+	case "deleteEntity":
+		return new(entity.DeleteReport)
+	case "deleteReferences":
+		return new(entity.DeleteReferencesReport)
+	case "rollbackRun":
+		return new(entity.RollbackReport)
+	case "restoreEntity":
+		return new(lifecycle.RestoreReport)
+	case "setLifecyclePolicy", "clearLifecyclePolicy":
+		return new(lifecycle.PolicyReport)
+	case "sweep", "purge":
+		return new(lifecycle.PurgeReport)
+	case catalog.KindSetMinimumVersion, catalog.KindSetAutomaticVersionDeletion:
+		return new(catalog.VersionDeletionReport)
+	default:
+		return nil
+	}
+}
