@@ -21,6 +21,15 @@ func (a *App) Report(ctx context.Context, op *operation.Operation) (operation.Re
 	return report, nil
 }
 
+// OperationOf returns a report's audit record, or nil for a dry run. The dry run still holds its connection, and if it
+// asked for another, enough of them at once would wait for each other for ever.
+func (a *App) OperationOf(ctx context.Context, impact *operation.Impact) (*operation.Operation, error) {
+	if impact.DryRun {
+		return nil, nil
+	}
+	return a.Runner.Operation(ctx, impact.OperationID)
+}
+
 // emptyReport returns a report of the type that the named mutation has.
 func emptyReport(kind string) operation.Report {
 	switch kind {

@@ -1,0 +1,61 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"winnow/internal/auth"
+)
+
+// The defaults of a Config.
+const (
+	DefaultListen          = "127.0.0.1:8080"
+	DefaultDataDir         = "./winnow-data"
+	DefaultJanitorInterval = 5 * time.Second
+)
+
+// Config says how to start a server. The zero value has the defaults, and logs nothing.
+type Config struct {
+	// Listen is a host and a port. Port 0 picks a free one.
+	Listen string
+	// DataDir holds the database, the admin token and, unless Stores names another, the default store.
+	DataDir string
+	// Stores gives the URL of each store, by name.
+	Stores map[string]string
+	// AdminToken takes the place of the token in the data folder.
+	AdminToken string
+	// NoAuth serves callers without a token. It is accepted on loopback only.
+	NoAuth bool
+	// Clock tells the time of deletions and expiry.
+	Clock  func() time.Time
+	Logger zerolog.Logger
+	// JanitorInterval is the longest pause between the janitor's passes. If it is negative, the janitor never runs.
+	JanitorInterval time.Duration
+}
+
+func (c Config) withDefaults() Config {
+	c.Listen = cmp.Or(c.Listen, DefaultListen)
+	c.DataDir = cmp.Or(c.DataDir, DefaultDataDir)
+	c.JanitorInterval = cmp.Or(c.JanitorInterval, DefaultJanitorInterval)
+	c.AdminToken = strings.TrimSpace(c.AdminToken)
+	if c.Clock == nil {
+		c.Clock = time.Now
+	}
+	return c
+}
+
+func (c Config) check() error {
+	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
+		return fmt.Errorf("--listen takes a host and a port, such as %s: %w", DefaultListen, err)
+	}
+	if c.NoAuth && !auth.IsLoopback(c.Listen) {
+		return errors.New("--no-auth is accepted on loopback only: listen on 127.0.0.1, or leave it out")
+	}
+	return nil
+}

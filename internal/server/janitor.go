@@ -1,0 +1,35 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"winnow/internal/app"
+)
+
+// runJanitor makes a pass at once, after each interval and whenever a call has left work, until ctx ends.
+func runJanitor(ctx context.Context, a *app.App, interval time.Duration) {
+	logger := zerolog.Ctx(ctx)
+	// A store that is away fails every pass in the same way, so only changes are logged.
+	var lastFailure string
+	for {
+		switch err := a.Tend(ctx); {
+		case ctx.Err() != nil:
+			return
+		case err == nil && lastFailure != "":
+			lastFailure = ""
+			logger.Info().Msg("the janitor has caught up")
+		case err != nil && err.Error() != lastFailure:
+			lastFailure = err.Error()
+			logger.Error().Err(err).Msg("the janitor's pass failed; it will keep trying")
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-a.Runner.Woken():
+		case <-time.After(interval):
+		}
+	}
+}
