@@ -88,7 +88,7 @@ func TestPlaygroundExamples(t *testing.T) {
 	run(t, s, lookAround, "LookAround", nil).
 		Want("runs.nodes.#.id", `["snowflake-misconfigured", "nightly"]`).
 		Want(`catalogs.nodes.#(id=="delivery-zones").latestVersion`, `12`).
-		Want("recycleBin.nodes.#.data.objects", `[2]`)
+		Want(`recycleBin.nodes.#(urn%"*coupons_2024*").data.objects`, `2`)
 
 	tried := []string{lookAround}
 	for _, example := range mutations {
