@@ -26,6 +26,10 @@ func isLiteralOf(value *ast.Value, scalars ...string) bool {
 // checkScalars is a validation rule for the inline values that gqlparser leaves to be found wrong during execution.
 func checkScalars(events *validator.Events, addError validator.AddErrFunc) {
 	events.OnValue(func(_ *validator.Walker, value *ast.Value) {
+		if d := value.Definition; d != nil && value.Kind == ast.ObjectValue && d.Kind != ast.InputObject && d.Name != jsonScalar {
+			addError(core.Message("an object is no value of type %s", d.Name), core.At(value.Position))
+			return
+		}
 		if !isLiteralOf(value, "Int64", "Time") && (!isLiteralOf(value, "Int") || value.Kind != ast.IntValue) {
 			return
 		}
