@@ -1,6 +1,7 @@
 package objstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +65,8 @@ func (d *Dir) Ping(ctx context.Context) error {
 		return err
 	}
 	if info, err := os.Stat(d.path); err != nil || !os.SameFile(info, d.identity) {
-		return fault.Wrap(err, fault.Unavailable,
+		// The cause is left out, since fs.ErrNotExist would pass for a missing object.
+		return fault.New(fault.Unavailable,
 			"the store's folder has been removed or replaced; put it back, or restart the server to use the new one")
 	}
 	return nil
@@ -82,7 +84,7 @@ func unavailable(err error) error {
 
 // Open implements Store. Only a regular file can be read.
 func (d *Dir) Open(ctx context.Context, key string) (io.ReadSeekCloser, error) {
-	if err := errors.Join(checkKey(key), d.Ping(ctx)); err != nil {
+	if err := cmp.Or(checkKey(key), d.Ping(ctx)); err != nil {
 		return nil, err
 	}
 	var file *os.File
