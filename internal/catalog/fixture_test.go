@@ -154,10 +154,10 @@ func (f *fixture) history(id string, contents ...string) {
 	}
 }
 
-// depend publishes a version of id that depends on a version of another catalog.
-func (f *fixture) depend(id, on string, version int64) error {
-	in := input(id, drop("a", "p"))
-	in.Dependencies = []catalog.Dependency{{Catalog: on, Version: version}}
+// depend publishes a version of routes that depends on a version of roads.
+func (f *fixture) depend(version int64) error {
+	in := input("routes", drop("a", "p"))
+	in.Dependencies = []catalog.Dependency{{Catalog: "roads", Version: version}}
 	return failure(f.Publish(f.ctx, in))
 }
 

@@ -75,7 +75,7 @@ func (s *Service) Download(ctx context.Context, handle string) (*Data, error) {
 		return nil, err
 	}
 	file, err := store.Open(ctx, b.key)
-	if errors.Is(err, fs.ErrNotExist) && !fault.Is(err, fault.Unavailable) {
+	if errors.Is(err, fs.ErrNotExist) {
 		// Either it has been erased since its row was read, or the store is damaged.
 		_, erased := s.findBlob(ctx, handle)
 		err = cmp.Or(erased, fault.Wrap(err, fault.Unavailable,

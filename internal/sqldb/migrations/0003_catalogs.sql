@@ -1,13 +1,13 @@
 -- The versions from minimum to latest remain. Both are 0 until the first one.
 CREATE TABLE catalog (
-    id      TEXT PRIMARY KEY,
+    id      TEXT NOT NULL PRIMARY KEY,
     name    TEXT NOT NULL,
     store   TEXT NOT NULL,
     minimum BIGINT NOT NULL,
     latest  BIGINT NOT NULL,
     keep    BIGINT NOT NULL -- 0 while automatic deletion is off
-) WITHOUT ROWID;
-CREATE INDEX catalog_overdue ON catalog (id) WHERE keep > 0 AND latest - minimum >= keep;
+);
+CREATE INDEX catalog_overdue ON catalog (keep) WHERE keep > 0 AND latest - minimum >= keep;
 
 CREATE TABLE layer (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
