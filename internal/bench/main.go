@@ -1,0 +1,101 @@
+// Command bench times Winnow through a real server with its default, durable settings.
+//
+//	go run ./internal/bench [-entities N] [-partitions P] [workload...]
+//
+// Only the calls are timed, from sending the request to reading the whole answer; generating input is not.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+var (
+	entities   = flag.Int("entities", 100_000, "datasets in the entity workloads")
+	partitions = flag.Int("partitions", 10_000, "partitions in the version workload")
+	binary     = flag.String("binary", "", "the winnow to run (default: build this one)")
+)
+
+var workloads = map[string]func(*server){
+	"entities": entityWorkload,
+	"versions": versionWorkload,
+}
+
+func main() {
+	flag.Parse()
+	names := flag.Args()
+	if len(names) == 0 {
+		names = []string{"entities", "versions"}
+	}
+	if err := run(names); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// failure carries an error out of a workload, which would otherwise be mostly error checks.
+type failure struct{ error }
+
+func check(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func run(names []string) (err error) {
+	defer func() {
+		switch caught := recover().(type) {
+		case nil:
+		case failure:
+			err = caught
+		default:
+			panic(caught)
+		}
+	}()
+	for _, name := range names {
+		if workloads[name] == nil {
+			return fmt.Errorf("there is no workload %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(workloads)), ", "))
+		}
+	}
+	folder := must(os.MkdirTemp("", "winnow-bench-"))
+	defer os.RemoveAll(folder)
+	if *binary == "" {
+		*binary = build(folder)
+	}
+	for _, name := range names {
+		runWorkload(folder, name)
+	}
+	return nil
+}
+
+func runWorkload(folder, name string) {
+	s := startServer(folder)
+	defer s.stop()
+	workloads[name](s)
+	memory := s.peakMemory()
+	s.expect(s.call("{ check { problems } }", nil), "check.problems", "[]")
+
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "%s\tseconds\n", name)
+	for _, step := range s.steps {
+		fmt.Fprintf(table, "  %s\t%.4f\n", step.name, step.took.Seconds())
+	}
+	fmt.Fprintf(table, "  peak memory of the server\t%s\n", memory)
+	check(table.Flush())
+}
+
+type step struct {
+	name string
+	took time.Duration
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+const token = "a-token-for-one-benchmark-run"
+
+func build(folder string) string {
+	path := filepath.Join(folder, "winnow")
+	command := exec.Command("go", "build", "-o", path, "winnow")
+	command.Stderr = os.Stderr
+	check(command.Run())
+	return path
+}
+
+// server is a winnow process on an empty data folder, and the times taken on it.
+type server struct {
+	url, folder string
+	process     *exec.Cmd
+	// busy adds up the time spent in calls.
+	busy  time.Duration
+	steps []step
+}
+
+func startServer(parent string) *server {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	address := listener.Addr().String()
+	check(listener.Close())
+	s := &server{url: "http://" + address, folder: must(os.MkdirTemp(parent, "data-"))}
+	s.process = exec.Command(*binary, "serve", "--listen", address, "--data-dir", s.folder)
+	s.process.Env = append(os.Environ(), "WINNOW_ADMIN_TOKEN="+token)
+	var log bytes.Buffer
+	s.process.Stderr = &log
+	check(s.process.Start())
+	for range 500 {
+		if response, err := http.Get(s.url + "/readyz"); err == nil {
+			check(response.Body.Close())
+			return s
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	s.stop()
+	panic(failure{fmt.Errorf("the server did not start: %s", &log)})
+}
+
+func (s *server) stop() {
+	_ = s.process.Process.Kill() // It may have ended by itself.
+	_ = s.process.Wait()
+	check(os.RemoveAll(s.folder))
+}
+
+func (s *server) peakMemory() string {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
+	match := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)
+	if match == nil {
+		return "not known on this system"
+	}
+	return fmt.Sprint(must(strconv.Atoi(string(match[1])))/1024, " MiB")
+}
+
+// post sends a JSON body, and returns the answer.
+func (s *server) post(path string, body []byte) gjson.Result {
+	request := must(http.NewRequest(http.MethodPost, s.url+path, bytes.NewReader(body)))
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Authorization", "Bearer "+token)
+	start := time.Now()
+	response := must(http.DefaultClient.Do(request))
+	answer := must(io.ReadAll(response.Body))
+	s.busy += time.Since(start)
+	check(response.Body.Close())
+	result := gjson.ParseBytes(answer)
+	if response.StatusCode != http.StatusOK || result.Get("errors").Exists() {
+		check(fmt.Errorf("%s: %.500s", response.Status, answer))
+	}
+	return result
+}
+
+type object = map[string]any
+
+// call runs a GraphQL operation, and returns its data.
+func (s *server) call(query string, variables object) gjson.Result {
+	return s.post("/graphql", must(json.Marshal(object{"query": query, "variables": variables}))).Get("data")
+}
+
+// expect keeps a fast wrong answer from passing for a result.
+func (s *server) expect(data gjson.Result, path string, want any) {
+	if got := data.Get(path).Raw; got != fmt.Sprint(want) {
+		check(fmt.Errorf("%s is %.500s, want %v", path, got, want))
+	}
+}
+
+// time records how long the calls that fn makes take.
+func (s *server) time(name string, fn func()) {
+	s.median(name, 1, func(int) { fn() })
+}
+
+// median is time for the middle one of several rounds.
+func (s *server) median(name string, rounds int, fn func(round int)) {
+	times := make([]time.Duration, rounds)
+	for i := range times {
+		s.busy = 0
+		fn(i)
+		times[i] = s.busy
+	}
+	slices.Sort(times)
+	s.steps = append(s.steps, step{name, times[rounds/2]})
+}
+
+// operate times the dry run of an operation, and then its plan. Both must give want at a path of the report.
+func (s *server) operate(name, mutation, arguments, selection, path string, want any) {
+	query := fmt.Sprintf("mutation($dry: Boolean!, $plan: ID) { report: %s(%s, dryRun: $dry, options: {plan: $plan}) { plan %s } }",
+		mutation, arguments, selection)
+	var preview gjson.Result
+	s.time(name+", dry run", func() { preview = s.call(query, object{"dry": true}) })
+	s.expect(preview, "report."+path, want)
+	s.time(name, func() {
+		s.expect(s.call(query, object{"dry": false, "plan": preview.Get("report.plan").Str}), "report."+path, want)
+	})
+}
