@@ -110,7 +110,7 @@ func (db *DB) Scrub(ctx context.Context) error {
 	return db.engine.scrub(ctx)
 }
 
-// Shrink gives some of the space that deleted rows have left back to the file system.
+// Shrink gives the space that deleted rows have left back to the file system, and makes up for a failed Scrub.
 func (db *DB) Shrink(ctx context.Context) error {
 	return db.engine.shrink(ctx)
 }

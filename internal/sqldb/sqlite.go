@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,6 +34,8 @@ type sqliteEngine struct {
 	writer *sql.DB
 	owner  *flock.Flock
 	claims claims
+	// scrubbed is false while a scrub is owed: after one that was cut short, and at the start, in case of a crash.
+	scrubbed atomic.Bool
 }
 
 // OpenSQLite opens or creates the database file at path, for this process alone.
@@ -108,29 +111,32 @@ func (e *sqliteEngine) scrub(ctx context.Context) error {
 		var busy, frames, moved int
 		err := e.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved)
 		if err != nil || busy == 0 {
+			e.scrubbed.Store(err == nil)
 			return e.explain(err)
 		}
 	}
 }
 
-// shrink works in small steps, so that other writers get their turns.
+// shrink works in small steps, and stops as soon as another writer has had to wait for one.
 func (e *sqliteEngine) shrink(ctx context.Context) error {
-	const step = 2048
-	for shrunk := false; ; shrunk = true {
+	const step = 512
+	for waits := e.writer.Stats().WaitCount; waits == e.writer.Stats().WaitCount; {
 		var free int
 		if err := e.writer.QueryRowContext(ctx, "PRAGMA freelist_count").Scan(&free); err != nil {
 			return e.explain(err)
 		}
-		if free == 0 && shrunk {
+		// The next writes will use a few free pages anyway.
+		if free < step/8 && e.scrubbed.Load() {
+			return nil
+		} else if free < step/8 {
 			return e.scrub(ctx)
 		}
-		if free == 0 {
-			return nil
-		}
+		e.scrubbed.Store(false) // The file gets shorter only at a checkpoint.
 		if _, err := e.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA incremental_vacuum(%d)", step)); err != nil {
 			return e.explain(err)
 		}
 	}
+	return nil
 }
 
 func (*sqliteEngine) verify(tx *Tx) []string {
