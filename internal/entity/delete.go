@@ -179,8 +179,7 @@ func planEntityDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) {
 	if in.Mode == Hard {
 		verb = "Erases"
 	}
-	p.Say("%s %s with %s and %s.", verb, operation.Plural(entities, "entity"),
-		operation.Plural(content.Aspects, "aspect"), operation.Plural(content.TimeseriesValues, "time-series value"))
+	p.Say("%s %s.", verb, content.tally(entities))
 	p.SayCount("Includes %s.", edited, "hand-edited entity")
 	p.SayCount("Orphans %s.", orphans, "child entity")
 	if in.RemoveReferences {

@@ -98,9 +98,8 @@ func (b *rollback) plan(name string) {
 	})
 	restored, hidden := b.reviseAll()
 
-	b.Say("Rolls back %s: deletes %s, %s and %s, and reverts %s.", name, operation.Plural(deleted, "entity"),
-		operation.Plural(b.report.AspectsDeleted, "aspect"), operation.Plural(b.report.TimeseriesValues, "time-series value"),
-		operation.Plural(b.report.AspectsReverted, "aspect"))
+	b.Say("Rolls back %s, which deletes %s.", name, Content{b.report.AspectsDeleted, b.report.TimeseriesValues}.tally(deleted))
+	b.SayCount("Reverts %s.", b.report.AspectsReverted, "aspect")
 	if b.nuke {
 		b.SayCount("That includes %s with the additions of others.", unsafe, "unsafe entity")
 	} else {

@@ -16,6 +16,12 @@ type Content struct {
 	TimeseriesValues int64
 }
 
+// tally counts some entities and this content, for a summary.
+func (c Content) tally(entities int64) string {
+	return operation.Tally(operation.Count{Name: "entity", Count: entities}, operation.Count{Name: "aspect", Count: c.Aspects},
+		operation.Count{Name: "time-series value", Count: c.TimeseriesValues})
+}
+
 // CoverTargets adds the targets, their state and their values to the plan's digest, and counts their content.
 func CoverTargets(p *operation.Plan) Content {
 	var content Content

@@ -1,9 +1,11 @@
 package operation
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Report is any struct that embeds Impact. Its exported fields are kept, as JSON, in the audit log.
@@ -76,4 +78,15 @@ func Plural(n int64, noun string) string {
 		noun += "s"
 	}
 	return humanize.Comma(n) + " " + noun
+}
+
+// Tally lists counted nouns for a summary, such as "2 entities and 6 aspects". It leaves out those that count zero.
+func Tally(counts ...Count) string {
+	var parts []string
+	for _, c := range counts {
+		if c.Count != 0 {
+			parts = append(parts, Plural(c.Count, c.Name))
+		}
+	}
+	return cmp.Or(english.WordSeries(parts, "and"), "nothing")
 }
