@@ -16,8 +16,6 @@ import (
 const (
 	// maxTokens leaves room for long lists and records that are written inline. A token takes some 250 bytes to hold.
 	maxTokens = 500_000
-	// maxParts bounds a query's selections and definitions, because validation compares them in pairs.
-	maxParts = 5000
 
 	// The cache holds at most 1 MiB of queries. Longer ones carry their data inline, and seldom come twice.
 	cachedQueries  = 128
@@ -70,33 +68,9 @@ func parse(query string) (*ast.QueryDocument, error) {
 		if strings.HasPrefix(cause.Message, "exceeded ") {
 			cause.Message, code = "the query "+cause.Message+"; pass large values as variables", fault.LimitExceeded
 		}
-		return nil, refuse(code, errorList{cause})
+		return nil, refuse(code, gqlerror.List{cause})
 	}
-	parts := len(parsed.Operations) + len(parsed.Fragments)
-	for _, op := range parsed.Operations {
-		parts += len(op.VariableDefinitions) + countSelections(op.SelectionSet)
-	}
-	for _, fragment := range parsed.Fragments {
-		parts += countSelections(fragment.SelectionSet)
-	}
-	if parts > maxParts {
-		return nil, fault.New(fault.LimitExceeded,
-			"the query has %d fields, fragments and variables; the limit is %d, so split it", parts, maxParts)
-	}
-	return parsed, nil
-}
-
-func countSelections(set ast.SelectionSet) int {
-	n := len(set)
-	for _, selection := range set {
-		switch s := selection.(type) {
-		case *ast.Field:
-			n += countSelections(s.SelectionSet)
-		case *ast.InlineFragment:
-			n += countSelections(s.SelectionSet)
-		}
-	}
-	return n
+	return parsed, checkEffort(parsed)
 }
 
 func validate(schema *ast.Schema, parsed *ast.QueryDocument) (*document, error) {

@@ -19,6 +19,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"winnow/internal/fault"
 	"winnow/internal/reply"
@@ -92,7 +93,7 @@ func (h *Handler) prepare(body []byte) (*graphql.OperationContext, error) {
 	}, nil
 }
 
-func (h *Handler) execute(ctx context.Context, call *graphql.OperationContext) ([]byte, errorList) {
+func (h *Handler) execute(ctx context.Context, call *graphql.OperationContext) ([]byte, gqlerror.List) {
 	ctx = graphql.WithResponseContext(graphql.WithOperationContext(ctx, call), graphql.DefaultErrorPresenter, recovered)
 	response := h.schema.Exec(ctx)(ctx)
 	return response.Data, graphql.GetErrors(ctx)

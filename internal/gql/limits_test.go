@@ -35,13 +35,27 @@ func TestCost(t *testing.T) {
 }
 
 func TestFragmentsThatDoubleAreMeasuredOnce(t *testing.T) {
-	query := "{ ...F0 } fragment F200 on Query { __typename }"
-	for i := range 200 {
+	query := "{ ...F0 } fragment F40 on Query { __typename }"
+	for i := range 40 {
 		query += fmt.Sprintf(" fragment F%d on Query { ...F%d ... { ...F%[2]d } }", i, i+1)
 	}
 	s := apitest.Start(t)
-	s.Refused(fault.LimitExceeded, query)
+	wantContains(t, s.Refused(fault.LimitExceeded, query), "cost")
 	s.Refused(fault.InvalidInput, "{ ...F } fragment F on Query { ...F }")
+}
+
+func TestQueriesThatAreHardToValidate(t *testing.T) {
+	s := apitest.Start(t)
+	s.Do("{" + numbered(1000, `aVALUE: run(id: "VALUE") { ...F }`) + "} fragment F on Run { id status startedAt }")
+	for _, query := range []string{
+		"{" + numbered(2000, `a: run(id: "VALUE") { id }`) + "}",
+		"{" + numbered(2000, `... { a: run(id: "VALUE") { id } }`) + "}",
+		"{" + numbered(2000, "...FVALUE") + "}" + numbered(2000, "fragment FVALUE on Query { aVALUE: __typename }"),
+		"query(" + numbered(6000, "$vVALUE: Int") + ") { __typename }",
+		`{ __type(name: "Run") { ...F } } fragment F on __Type { ofType { ...F } }`,
+	} {
+		wantContains(t, s.Refused(fault.LimitExceeded, query), "too many")
+	}
 }
 
 func TestParserLimits(t *testing.T) {
@@ -51,7 +65,6 @@ func TestParserLimits(t *testing.T) {
 	}
 	s.Do(urns(25_000)).Want("deleteEntity.notFound.#", "25000")
 	s.Refused(fault.LimitExceeded, urns(500_000))
-	s.Refused(fault.LimitExceeded, "{"+strings.Repeat("__typename ", 5001)+"}")
 	s.Refused(fault.LimitExceeded, strings.Repeat("{a", 3_000_000))
 	s.Refused(fault.LimitExceeded, "{ run(id: "+strings.Repeat("[", 3_000_000))
 	if r := ingest(s, strings.Repeat("[", 3_000_000)); r.Code() != fault.LimitExceeded {

@@ -20,18 +20,16 @@ import (
 // maxErrors keeps an answer short when every node of a page fails in the same way.
 const maxErrors = 20
 
-type errorList = gqlerror.List
-
-func listOf(err error) errorList {
-	if list, ok := errors.AsType[errorList](err); ok {
+func listOf(err error) gqlerror.List {
+	if list, ok := errors.AsType[gqlerror.List](err); ok {
 		return list
 	}
-	return errorList{gqlerror.WrapIfUnwrapped(err)}
+	return gqlerror.List{gqlerror.WrapIfUnwrapped(err)}
 }
 
 // present gives each error its code, and takes out what the caller must not see. Every error goes through it.
-func present(ctx context.Context, errs errorList) errorList {
-	var shown errorList
+func present(ctx context.Context, errs gqlerror.List) gqlerror.List {
+	var shown gqlerror.List
 	for _, err := range errs[:min(len(errs), maxErrors)] {
 		public := reply.Public(ctx, err)
 		if len(shown) == 0 {
@@ -48,7 +46,7 @@ func present(ctx context.Context, errs errorList) errorList {
 }
 
 // refuse marks the parser's or the validator's errors as the caller's. Their messages may quote a value of any size.
-func refuse(code fault.Code, errs errorList) errorList {
+func refuse(code fault.Code, errs gqlerror.List) gqlerror.List {
 	for _, err := range errs {
 		err.Err = fault.New(code, "%s", fault.Clip(err.Message))
 	}
@@ -75,7 +73,7 @@ func negotiate(accept []string) string {
 
 // respond puts the answer together by hand, because encoding/json would scan and copy all the data again.
 // data is nil if nothing was executed.
-func respond(w http.ResponseWriter, mediaType string, status int, data []byte, errs errorList) {
+func respond(w http.ResponseWriter, mediaType string, status int, data []byte, errs gqlerror.List) {
 	parts := net.Buffers{[]byte("{")}
 	if len(errs) > 0 {
 		text, err := json.Marshal(errs)

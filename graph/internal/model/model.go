@@ -26,7 +26,7 @@ type IngestInput struct {
 	Records []json.RawMessage
 }
 
-// The schema's connections. gqlgen can bind only to a type that has a name.
+// URNPage and the rest are the schema's connections. gqlgen can bind only to a type that has a name.
 type (
 	URNPage            = page.Page[string]
 	EntityPage         = page.Page[*entity.Entity]
