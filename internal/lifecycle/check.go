@@ -35,10 +35,10 @@ func (s *Service) checkTrash(tx *sqldb.Tx, f *operation.Findings, store string) 
 			f.Add("the trash of the store %s cannot be listed: %v", store, err)
 			return
 		}
-		name, _, _ := strings.Cut(strings.TrimPrefix(object.Key, objstore.TrashFolder), "/")
-		size := found[objstore.TrashFolder+name+"/"]
+		path := trashPathOf(object.Key)
+		size := found[path]
 		size.Add(operation.DataSize{Objects: 1, Bytes: object.Size})
-		found[objstore.TrashFolder+name+"/"] = size
+		found[path] = size
 	}
 	suspects := map[string]string{}
 	for row := range tx.Query("SELECT "+trashColumns+" FROM trash d WHERE d.store = $1", store) {

@@ -21,5 +21,6 @@ type Service struct {
 
 // New returns the service.
 func New(runner *operation.Runner) *Service {
+	runner.OnMissedTrash = discount
 	return &Service{runner: runner, db: runner.DB, stores: runner.Stores, entities: entity.New(runner)}
 }

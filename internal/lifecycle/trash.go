@@ -3,9 +3,11 @@ package lifecycle
 import (
 	"fmt"
 	"iter"
+	"strings"
 
 	"winnow/internal/entity"
 	"winnow/internal/fault"
+	"winnow/internal/objstore"
 	"winnow/internal/operation"
 	"winnow/internal/sqldb"
 )
@@ -22,6 +24,17 @@ const trashColumns = "d.id, d.entity, d.urn, d.store, d.prefix, d.path, d.object
 
 func (d *trash) fields() []any {
 	return []any{&d.id, &d.entity, &d.urn, &d.store, &d.prefix, &d.path, &d.size.Objects, &d.size.Bytes, &d.deletedAt}
+}
+
+// trashPathOf returns the folder of the deletion that a key in the trash belongs to.
+func trashPathOf(key string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(key, objstore.TrashFolder), "/")
+	return objstore.TrashFolder + name + "/"
+}
+
+// discount takes an object that never reached the trash out of its deletion's size.
+func discount(tx *sqldb.Tx, store string, move objstore.Move) {
+	tx.Exec("UPDATE trash SET objects = objects - 1, bytes = bytes - $1 WHERE store = $2 AND path = $3", move.Size, store, trashPathOf(move.To))
 }
 
 // sameDeletion joins the row d of trash to the row e of the entity that went into the bin with it and is still there.

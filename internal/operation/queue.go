@@ -58,6 +58,8 @@ type job struct {
 	id    int64
 	store string
 	err   error
+	// missed is set if the job was to move its object to the trash, and passed over it.
+	missed bool
 }
 
 // drain tries each of one operation's jobs once.
@@ -75,7 +77,7 @@ func (r *Runner) drain(ctx context.Context, operation int64) error {
 		}
 		after = jobs[len(jobs)-1].id
 		r.work(ctx, jobs)
-		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error { settle(tx, jobs); return nil }); err != nil {
+		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error { r.settle(tx, jobs); return nil }); err != nil {
 			return err
 		}
 		if i := slices.IndexFunc(jobs, func(j *job) bool { return j.err != nil }); i >= 0 && failure == nil {
@@ -116,7 +118,8 @@ func (r *Runner) work(ctx context.Context, jobs []*job) {
 			moves[i], objects[i] = j.Move, j.Object
 		}
 		var outcomes []error
-		switch store, err := r.Stores.Need(k.store); {
+		store, err := r.Stores.Need(k.store)
+		switch {
 		case err != nil:
 			outcomes = slices.Repeat([]error{err}, len(group))
 		case k.erase:
@@ -127,14 +130,37 @@ func (r *Runner) work(ctx context.Context, jobs []*job) {
 		for i, j := range group {
 			j.err = outcomes[i]
 		}
+		findMissed(ctx, store, group)
+	}
+}
+
+// findMissed marks the finished moves to the trash that have put nothing there. A move cannot tell by itself: its
+// source is missing both when someone has removed it and when an attempt before a crash has moved it.
+func findMissed(ctx context.Context, store objstore.Store, jobs []*job) {
+	var moved []*job
+	var keys []string
+	for _, j := range jobs {
+		if j.err == nil && strings.HasPrefix(j.To, objstore.TrashFolder) {
+			moved, keys = append(moved, j), append(keys, j.To)
+		}
+	}
+	if len(moved) == 0 {
+		return
+	}
+	arrived, err := store.Taken(ctx, keys)
+	for i, j := range moved {
+		j.err, j.missed = err, err == nil && !arrived[i]
 	}
 }
 
 // settle drops the jobs that are done, and keeps the error of the others.
-func settle(tx *sqldb.Tx, jobs []*job) {
+func (r *Runner) settle(tx *sqldb.Tx, jobs []*job) {
 	done := tx.Batch("DELETE FROM job WHERE id IN (@rows)")
 	failed := tx.Batch("UPDATE job SET error = k.column2 FROM (@rows) k WHERE job.id = k.column1")
 	for _, j := range jobs {
+		if j.missed && r.OnMissedTrash != nil {
+			r.OnMissedTrash(tx, j.store, j.Move)
+		}
 		if j.err == nil {
 			done.Add(j.id)
 		} else {

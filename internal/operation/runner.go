@@ -48,7 +48,11 @@ func (o Options) check() error {
 type Runner struct {
 	DB     *sqldb.DB
 	Stores objstore.Set
-	wake   chan struct{}
+	// OnMissedTrash is told, in the transaction that ends the job, of each move to the trash that passed over its
+	// object because it had changed or gone.
+	OnMissedTrash func(tx *sqldb.Tx, store string, move objstore.Move)
+
+	wake chan struct{}
 }
 
 // NewRunner returns a runner on a database and its stores.
