@@ -87,7 +87,7 @@ func (s *Service) Tend(ctx context.Context) error {
 	var due []SetMinimumVersionInput
 	var expired bool
 	err := s.db.Read(ctx, func(tx *sqldb.Tx) error {
-		for _, c := range catalogs(s.db, tx, "keep > 0 AND latest - minimum >= keep") {
+		for _, c := range catalogs(s.db, tx, "keep > 0 AND latest - minimum - keep >= 0") {
 			if minimum := c.allowedMinimum(tx); minimum > c.minimum {
 				due = append(due, SetMinimumVersionInput{Catalog: c.ID, Version: minimum})
 			}

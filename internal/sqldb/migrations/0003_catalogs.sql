@@ -7,7 +7,8 @@ CREATE TABLE catalog (
     latest  BIGINT NOT NULL,
     keep    BIGINT NOT NULL -- 0 while automatic deletion is off
 );
-CREATE INDEX catalog_overdue ON catalog (keep) WHERE keep > 0 AND latest - minimum >= keep;
+-- SQLite turns a comparison with a bare column around, and would then not match it to the index.
+CREATE INDEX catalog_overdue ON catalog (keep) WHERE keep > 0 AND latest - minimum - keep >= 0;
 
 CREATE TABLE layer (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
