@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"winnow/internal/entity"
@@ -82,6 +83,9 @@ func parseItemID(text string) (id itemID) {
 func selectItems(tx *sqldb.Tx, items []string) (missing []string, err error) {
 	if len(items) == 0 {
 		return nil, fault.Invalid("items is empty; the recycleBin query gives their ids")
+	}
+	if i := slices.IndexFunc(items, func(text string) bool { return strings.TrimSpace(text) == "" }); i >= 0 {
+		return nil, fault.Invalid("items[%d] is blank; the recycleBin query gives the ids", i)
 	}
 	tx.Scratch("item", "(position BIGINT, entity BIGINT, deleted_at BIGINT, trash BIGINT)")
 	rows, seen := tx.Batch("INSERT INTO item @rows"), map[string]bool{}
