@@ -197,7 +197,7 @@ func (a *arrival) save(c *changes, report *IngestReport) {
 		}
 	}
 	if definer := firstDefiner(a.log); a.parkedBy != 0 && definer != 0 {
-		a.creator, a.parkedBy = definer, 0
+		a.creator, a.parkedBy, a.deletedAt = definer, 0, 0 // If it stays deleted, its expiry clock starts only now.
 	}
 	a.settle(a.tx.Now)
 
