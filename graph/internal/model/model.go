@@ -26,7 +26,9 @@ type IngestInput struct {
 	Records []json.RawMessage
 }
 
-// URNPage and the rest are the schema's connections. gqlgen can bind only to a type that has a name.
+// The schema's connections. gqlgen can bind only to a type that has a name.
+//
+//nolint:revive // One comment serves them all.
 type (
 	URNPage            = page.Page[string]
 	EntityPage         = page.Page[*entity.Entity]
