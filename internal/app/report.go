@@ -33,17 +33,17 @@ func (a *App) OperationOf(ctx context.Context, impact *operation.Impact) (*opera
 // emptyReport returns a report of the type that the named mutation has.
 func emptyReport(kind string) operation.Report {
 	switch kind {
-	case "deleteEntity":
+	case entity.KindDeleteEntity:
 		return new(entity.DeleteReport)
-	case "deleteReferences":
+	case entity.KindDeleteReferences:
 		return new(entity.DeleteReferencesReport)
-	case "rollbackRun":
+	case entity.KindRollbackRun:
 		return new(entity.RollbackReport)
-	case "restoreEntity":
+	case lifecycle.KindRestoreEntity:
 		return new(lifecycle.RestoreReport)
-	case "setLifecyclePolicy", "clearLifecyclePolicy":
+	case lifecycle.KindSetLifecyclePolicy, lifecycle.KindClearLifecyclePolicy:
 		return new(lifecycle.PolicyReport)
-	case "sweep", "purge":
+	case lifecycle.KindSweep, lifecycle.KindPurge:
 		return new(lifecycle.PurgeReport)
 	case catalog.KindSetMinimumVersion, catalog.KindSetAutomaticVersionDeletion:
 		return new(catalog.VersionDeletionReport)

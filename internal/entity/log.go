@@ -1,6 +1,7 @@
 package entity
 
 import (
+	"cmp"
 	"crypto/sha256"
 
 	"winnow/internal/aspect"
@@ -101,7 +102,7 @@ func (c *commit) defines(w *write) bool {
 // standing is what the log says about an entity as a whole.
 type standing struct {
 	deleted bool
-	// deletedBy is the operation that hid the entity, if one did.
+	// deletedBy is the last operation to hide the entity since it was live, if any.
 	deletedBy int64
 	// hider is the run of the newest status write, whose own defining writes do not revive the entity.
 	hider  int64
@@ -113,10 +114,7 @@ func (s *standing) advance(c *commit) {
 	for i := range c.writes {
 		switch w := &c.writes[i]; {
 		case w.verdict == verdictRemoved:
-			if !s.deleted {
-				s.deleted, s.deletedBy = true, c.operation
-			}
-			s.hider = c.run
+			s.deleted, s.deletedBy, s.hider = true, cmp.Or(c.operation, s.deletedBy), c.run
 		case w.verdict == verdictLive, s.deleted && c.run != s.hider && c.defines(w):
 			*s = standing{edited: s.edited}
 		case c.run == 0 && w.aspect != aspect.Status:

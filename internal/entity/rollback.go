@@ -51,7 +51,7 @@ func (s *Service) Rollback(ctx context.Context, in RollbackInput, options operat
 	if err != nil {
 		return nil, fault.At(err, "runId")
 	}
-	call := operation.Call{Kind: "rollbackRun", Input: in, Options: options}
+	call := operation.Call{Kind: KindRollbackRun, Input: in, Options: options}
 	return operation.Run(ctx, s.runner, call, func(p *operation.Plan, report *RollbackReport) error {
 		run := p.Int("SELECT id FROM run WHERE name = $1", name)
 		if run == 0 {

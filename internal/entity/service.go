@@ -18,6 +18,13 @@ import (
 	"winnow/internal/urn"
 )
 
+// The kinds of operation in the audit log.
+const (
+	KindDeleteEntity     = "deleteEntity"
+	KindDeleteReferences = "deleteReferences"
+	KindRollbackRun      = "rollbackRun"
+)
+
 // Service is the entry point to entities and runs.
 type Service struct {
 	runner *operation.Runner

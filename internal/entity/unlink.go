@@ -27,7 +27,7 @@ func (s *Service) DeleteReferences(ctx context.Context, target string, options o
 	if _, err := urn.Parse(target); err != nil {
 		return nil, err
 	}
-	call := operation.Call{Kind: "deleteReferences", Input: map[string]string{"urn": target}, Options: options}
+	call := operation.Call{Kind: KindDeleteReferences, Input: map[string]string{"urn": target}, Options: options}
 	return operation.Run(ctx, s.runner, call, func(p *operation.Plan, _ *DeleteReferencesReport) error {
 		NewTargets(p.Tx)
 		AddTargets(p.Tx, "e.urn = $1", target)

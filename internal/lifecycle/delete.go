@@ -12,7 +12,7 @@ import (
 
 // Delete deletes entities, their attached data if asked, or values of one time-series aspect.
 func (s *Service) Delete(ctx context.Context, in entity.DeleteInput, options operation.Options) (*entity.DeleteReport, error) {
-	call := operation.Call{Kind: "deleteEntity", Input: in, Options: options}
+	call := operation.Call{Kind: entity.KindDeleteEntity, Input: in, Options: options}
 	return operation.Run(ctx, s.runner, call, func(p *operation.Plan, report *entity.DeleteReport) error {
 		if err := entity.PlanDelete(p, in, report); err != nil || !in.DeleteData {
 			return err

@@ -61,7 +61,7 @@ func (s *Service) Sweep(ctx context.Context, asOf *time.Time, options operation.
 	input := struct {
 		AsOf *time.Time `json:"asOf,omitempty"`
 	}{asOf}
-	call := operation.Call{Kind: "sweep", Input: input, Options: options}
+	call := operation.Call{Kind: KindSweep, Input: input, Options: options}
 	return operation.Run(ctx, s.runner, call, func(p *operation.Plan, report *PurgeReport) error {
 		at := p.Now
 		if asOf != nil {
@@ -84,7 +84,7 @@ func (s *Service) Sweep(ctx context.Context, asOf *time.Time, options operation.
 
 // Purge erases recycle bin items before they expire.
 func (s *Service) Purge(ctx context.Context, items []string, options operation.Options) (*PurgeReport, error) {
-	call := operation.Call{Kind: "purge", Input: map[string][]string{"items": items}, Options: options}
+	call := operation.Call{Kind: KindPurge, Input: map[string][]string{"items": items}, Options: options}
 	return operation.Run(ctx, s.runner, call, func(p *operation.Plan, report *PurgeReport) error {
 		newSelection(p.Tx)
 		missing, err := selectItems(p.Tx, items)

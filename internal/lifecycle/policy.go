@@ -149,12 +149,12 @@ func (s *Service) SetPolicy(ctx context.Context, policy Policy, options operatio
 	if err := policy.check(); err != nil {
 		return nil, err
 	}
-	return s.changePolicy(ctx, operation.Call{Kind: "setLifecyclePolicy", Input: policy, Options: options}, policy.Store, &policy)
+	return s.changePolicy(ctx, operation.Call{Kind: KindSetLifecyclePolicy, Input: policy, Options: options}, policy.Store, &policy)
 }
 
 // ClearPolicy removes a store's policy.
 func (s *Service) ClearPolicy(ctx context.Context, store string, options operation.Options) (*PolicyReport, error) {
-	call := operation.Call{Kind: "clearLifecyclePolicy", Input: map[string]string{"store": store}, Options: options}
+	call := operation.Call{Kind: KindClearLifecyclePolicy, Input: map[string]string{"store": store}, Options: options}
 	return s.changePolicy(ctx, call, store, nil)
 }
 

@@ -38,7 +38,7 @@ func (r *RestoreReport) DataLost(ctx context.Context, request page.Request) (*pa
 
 // Restore brings soft-deleted entities and trashed data back.
 func (s *Service) Restore(ctx context.Context, in RestoreInput, options operation.Options) (*RestoreReport, error) {
-	call := operation.Call{Kind: "restoreEntity", Input: in, Options: options}
+	call := operation.Call{Kind: KindRestoreEntity, Input: in, Options: options}
 	return operation.Run(ctx, s.runner, call, func(p *operation.Plan, report *RestoreReport) (err error) {
 		newSelection(p.Tx)
 		if report.NotFound, err = in.selectAll(p.Tx); err != nil {
@@ -94,7 +94,7 @@ func selectOperation(tx *sqldb.Tx, text string) error {
 		return fault.New(fault.NotFound, "there is no operation %q; the operations query lists them", text)
 	}
 	var report entity.DeleteReport
-	if kind == "deleteEntity" {
+	if kind == entity.KindDeleteEntity {
 		tx.Fail(json.Unmarshal(stored, &report))
 	}
 	if report.Mode != entity.Soft {

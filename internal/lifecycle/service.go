@@ -11,6 +11,15 @@ import (
 	"winnow/internal/sqldb"
 )
 
+// The kinds of operation in the audit log.
+const (
+	KindRestoreEntity        = "restoreEntity"
+	KindSetLifecyclePolicy   = "setLifecyclePolicy"
+	KindClearLifecyclePolicy = "clearLifecyclePolicy"
+	KindSweep                = "sweep"
+	KindPurge                = "purge"
+)
+
 // Service is the entry point to deletes, restores and expiry.
 type Service struct {
 	runner   *operation.Runner

@@ -146,7 +146,7 @@ func (tx *Tx) prepare(query string) *sql.Stmt {
 	if statement, ok := tx.prepared[query]; ok {
 		return statement
 	}
-	statement, err := tx.tx.PrepareContext(tx.ctx, query)
+	statement, err := tx.tx.PrepareContext(tx.ctx, tx.engine.dml(query))
 	if err != nil {
 		tx.Fail(err)
 		return nil

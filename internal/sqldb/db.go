@@ -30,6 +30,8 @@ type engine interface {
 	migrator() (goose.Dialect, []goose.ProviderOption, error)
 	// ddl translates table definitions, which are written in SQLite's types.
 	ddl(text string) string
+	// dml adjusts a statement that changes rows.
+	dml(text string) string
 	// rows renders values, which make rows of the given width, as a query with columns column1, column2 and so on.
 	rows(width int, values []any) (query string, args []any)
 	// batchValues is how many values one statement should carry.

@@ -20,9 +20,11 @@ import (
 )
 
 const (
+	// sqliteFile sets what the file itself remembers. The driver's parameters would apply these in the wrong order.
+	sqliteFile = "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
 	// sqliteWriter commits durably, and overwrites what it deletes.
-	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_journal_mode=WAL&_synchronous=FULL&_auto_vacuum=INCREMENTAL" +
-		"&_pragma=secure_delete(1)&_pragma=cache_size(-65536)&_pragma=temp.cache_size(-32768)"
+	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL" +
+		"&_pragma=wal_autocheckpoint(8000)&_pragma=secure_delete(1)&_pragma=cache_size(-32768)&_pragma=temp.cache_size(-8192)"
 	// sqliteReader uses mode=ro where query_only would also forbid scratch tables.
 	sqliteReader = "mode=ro&_busy_timeout=5000&_pragma=cache_size(-8192)&_pragma=temp.cache_size(-16384)"
 
@@ -52,7 +54,10 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 	}
 	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
 	db := &DB{engine: &sqliteEngine{writer: writer, owner: owner}, writer: writer, reader: reader, clock: clock}
-	if err := db.migrate(ctx); err != nil {
+	if _, err = writer.ExecContext(ctx, sqliteFile); err == nil {
+		err = db.migrate(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database %s: %w", path, err), db.Close())
 	}
 	return db, nil
@@ -73,7 +78,18 @@ func (*sqliteEngine) migrator() (goose.Dialect, []goose.ProviderOption, error) {
 	return goose.DialectSQLite3, nil, nil
 }
 
-func (*sqliteEngine) ddl(text string) string { return text }
+// A statement that might have to be undone by itself makes SQLite copy each page that it touches to a journal, which
+// costs a quarter of an ingestion. Here any failure ends the whole transaction, so statements are marked OR FAIL. That
+// does not reach the update in an upsert, which can fail only on NOT NULL: those constraints are left to PostgreSQL.
+
+func (*sqliteEngine) ddl(text string) string { return strings.ReplaceAll(text, " NOT NULL", "") }
+
+func (*sqliteEngine) dml(text string) string {
+	if verb, rest, _ := strings.Cut(text, " "); verb == "INSERT" || verb == "UPDATE" {
+		return verb + " OR FAIL " + rest
+	}
+	return text
+}
 
 func (*sqliteEngine) rows(width int, values []any) (string, []any) {
 	row := ",(?" + strings.Repeat(",?", width-1) + ")"

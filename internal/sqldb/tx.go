@@ -71,7 +71,7 @@ func (tx *Tx) Exec(query string, args ...any) int64 {
 	if tx.Err() != nil {
 		return 0
 	}
-	result, err := tx.tx.ExecContext(tx.ctx, query, args...)
+	result, err := tx.tx.ExecContext(tx.ctx, tx.engine.dml(query), args...)
 	if err != nil {
 		tx.Fail(err)
 		return 0
