@@ -99,9 +99,10 @@ func (a *arrival) translate(in *aspect.Write) (w write, ok bool, err error) {
 		if err := a.resolve(d); err != nil {
 			return w, false, err
 		}
-		if err := a.conflict(in, d); err != nil && !in.IfAbsent {
-			return w, false, err
-		} else if err != nil {
+		switch exists := a.conflict(in, d); {
+		case exists != "" && !in.IfAbsent:
+			return w, false, fault.New(fault.AlreadyExists, "%s already exists; use UPSERT, or the header If-None-Match: *", exists)
+		case exists != "":
 			// The dropped write stands behind the value that it found, as a repeat of it would.
 			w.value = a.put(in.Aspect, a.body(d.value))
 			return w, !w.value.absent(), nil
@@ -116,14 +117,15 @@ func (a *arrival) translate(in *aspect.Write) (w write, ok bool, err error) {
 	return w, err == nil, err
 }
 
-func (a *arrival) conflict(in *aspect.Write, d *draft) error {
+// conflict names what a CREATE or a CREATE_ENTITY finds in its way, if anything.
+func (a *arrival) conflict(in *aspect.Write, d *draft) string {
 	switch {
 	case in.Change == aspect.CreateEntity && !a.declared:
-		return fault.New(fault.AlreadyExists, "CREATE_ENTITY of an entity that exists; use UPSERT, or the header If-None-Match: *")
+		return "the entity"
 	case !d.value.absent():
-		return fault.New(fault.AlreadyExists, "CREATE of %s, which exists; use UPSERT, or the header If-None-Match: *", in.Aspect)
+		return "the aspect " + in.Aspect
 	}
-	return nil
+	return ""
 }
 
 // put returns the value for an upsert, which shares the stored body if it repeats it.
