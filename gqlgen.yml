@@ -45,7 +45,10 @@ models:
       aspect: { resolver: true, batch: true }
       timeseries: { resolver: true }
       referencedBy: { resolver: true }
-  Aspect: { model: winnow/internal/entity.Aspect }
+  Aspect:
+    model: winnow/internal/entity.Aspect
+    fields:
+      history: { resolver: true, batch: true }
   AspectVersion: { model: winnow/internal/entity.AspectVersion }
   TimeseriesValue: { model: winnow/internal/entity.TimeseriesValue }
   DataLocation: { model: winnow/internal/entity.DataLocation }

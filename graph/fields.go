@@ -33,16 +33,22 @@ func (entityFields) ReferencedBy(
 	return e.ReferencedBy(ctx, paging(first, after))
 }
 
+type aspectFields root
+
+func (r aspectFields) History(ctx context.Context, aspects []*entity.Aspect, first int) ([][]*entity.AspectVersion, error) {
+	return r.app.Entities.Histories(ctx, aspects, first)
+}
+
 type runFields root
 
 func (runFields) Entities(ctx context.Context, run *entity.Run, first int, after *string) (*model.URNPage, error) {
-	return run.Entities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, run.Entities, paging(first, after))
 }
 
 func (runFields) UnsafeEntities(
 	ctx context.Context, run *entity.Run, first int, after *string,
 ) (*model.URNPage, error) {
-	return run.UnsafeEntities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, run.UnsafeEntities, paging(first, after))
 }
 
 type catalogFields root

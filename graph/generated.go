@@ -36,6 +36,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	Aspect() AspectResolver
 	Catalog() CatalogResolver
 	DeleteEntityReport() DeleteEntityReportResolver
 	DeleteReferencesReport() DeleteReferencesReportResolver
@@ -61,6 +62,9 @@ type ComplexityRoot struct {
 
 // region    ************************** generated!.gotpl **************************
 
+type AspectResolver interface {
+	History(ctx context.Context, objs []*entity.Aspect, first int) ([][]*entity.AspectVersion, error)
+}
 type CatalogResolver interface {
 	Versions(ctx context.Context, obj *catalog.Catalog, first int, after *string) (*page.Page[*catalog.Version], error)
 	Partitions(ctx context.Context, obj *catalog.Catalog, layer string, version *int64, first int, after *string) (*page.Page[*catalog.Partition], error)
@@ -68,12 +72,12 @@ type CatalogResolver interface {
 type DeleteEntityReportResolver interface {
 	Operation(ctx context.Context, obj *entity.DeleteReport) (*operation.Operation, error)
 
-	Entities(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*page.Page[string], error)
+	Entities(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*model.URNPage, error)
 
 	References(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*page.Page[*operation.Reference], error)
 
-	OrphanedChildren(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*page.Page[string], error)
-	EditedEntities(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*page.Page[string], error)
+	OrphanedChildren(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*model.URNPage, error)
+	EditedEntities(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*model.URNPage, error)
 }
 type DeleteReferencesReportResolver interface {
 	Operation(ctx context.Context, obj *entity.DeleteReferencesReport) (*operation.Operation, error)
@@ -88,7 +92,7 @@ type EntityResolver interface {
 type LifecyclePolicyReportResolver interface {
 	Operation(ctx context.Context, obj *lifecycle.PolicyReport) (*operation.Operation, error)
 
-	ExpiringEntities(ctx context.Context, obj *lifecycle.PolicyReport, first int, after *string) (*page.Page[string], error)
+	ExpiringEntities(ctx context.Context, obj *lifecycle.PolicyReport, first int, after *string) (*model.URNPage, error)
 }
 type MutationResolver interface {
 	DeleteEntity(ctx context.Context, input entity.DeleteInput, dryRun bool, options *model.ApplyOptions) (*entity.DeleteReport, error)
@@ -115,7 +119,7 @@ type OperationResolver interface {
 }
 type PurgeReportResolver interface {
 	Operation(ctx context.Context, obj *lifecycle.PurgeReport) (*operation.Operation, error)
-	Entities(ctx context.Context, obj *lifecycle.PurgeReport, first int, after *string) (*page.Page[string], error)
+	Entities(ctx context.Context, obj *lifecycle.PurgeReport, first int, after *string) (*model.URNPage, error)
 }
 type QueryResolver interface {
 	Entity(ctx context.Context, urn string, includeDeleted bool) (*entity.Entity, error)
@@ -134,21 +138,21 @@ type QueryResolver interface {
 }
 type RestoreEntityReportResolver interface {
 	Operation(ctx context.Context, obj *lifecycle.RestoreReport) (*operation.Operation, error)
-	Entities(ctx context.Context, obj *lifecycle.RestoreReport, first int, after *string) (*page.Page[string], error)
+	Entities(ctx context.Context, obj *lifecycle.RestoreReport, first int, after *string) (*model.URNPage, error)
 
-	DataLost(ctx context.Context, obj *lifecycle.RestoreReport, first int, after *string) (*page.Page[string], error)
+	DataLost(ctx context.Context, obj *lifecycle.RestoreReport, first int, after *string) (*model.URNPage, error)
 }
 type RollbackRunReportResolver interface {
 	Operation(ctx context.Context, obj *entity.RollbackReport) (*operation.Operation, error)
-	DeletedEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*page.Page[string], error)
-	UnsafeEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*page.Page[string], error)
-	RestoredEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*page.Page[string], error)
-	HiddenEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*page.Page[string], error)
+	DeletedEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*model.URNPage, error)
+	UnsafeEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*model.URNPage, error)
+	RestoredEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*model.URNPage, error)
+	HiddenEntities(ctx context.Context, obj *entity.RollbackReport, first int, after *string) (*model.URNPage, error)
 }
 type RunResolver interface {
-	Entities(ctx context.Context, obj *entity.Run, first int, after *string) (*page.Page[string], error)
+	Entities(ctx context.Context, obj *entity.Run, first int, after *string) (*model.URNPage, error)
 
-	UnsafeEntities(ctx context.Context, obj *entity.Run, first int, after *string) (*page.Page[string], error)
+	UnsafeEntities(ctx context.Context, obj *entity.Run, first int, after *string) (*model.URNPage, error)
 }
 type VersionDeletionReportResolver interface {
 	Operation(ctx context.Context, obj *catalog.VersionDeletionReport) (*operation.Operation, error)
@@ -1443,6 +1447,11 @@ type PageInfo {
 type UrnConnection {
   "The items on this page."
   nodes: [String!]!
+  """
+  The whole list as text, one URN a line, whatever ` + "`" + `first` + "`" + ` and ` + "`" + `after` + "`" + ` say. Each page of a dry run plans the call
+  again, so this is the quick way to read a long list.
+  """
+  urnFile: String!
   "The length of the whole list. It is exact, and computed only when asked for."
   totalCount: Int64!
   "How to get the next page."
@@ -2202,6 +2211,8 @@ func (ec *executionContext) childFields_UrnConnection(ctx context.Context, field
 	switch field.Name {
 	case "nodes":
 		return ec.fieldContext_UrnConnection_nodes(ctx, field)
+	case "urnFile":
+		return ec.fieldContext_UrnConnection_urnFile(ctx, field)
 	case "totalCount":
 		return ec.fieldContext_UrnConnection_totalCount(ctx, field)
 	case "pageInfo":
@@ -3749,8 +3760,7 @@ func (ec *executionContext) _Aspect_history(ctx context.Context, field graphql.C
 			return ec.fieldContext_Aspect_history(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			fc := graphql.GetFieldContext(ctx)
-			return obj.History(ctx, fc.Args["first"].(int))
+			return ec.resolveBatch_Aspect_history(ctx, field, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*entity.AspectVersion) graphql.Marshaler {
@@ -3765,7 +3775,7 @@ func (ec *executionContext) fieldContext_Aspect_history(ctx context.Context, fie
 		Object:     "Aspect",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: false,
+		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_AspectVersion(ctx, field)
 		},
@@ -3782,6 +3792,30 @@ func (ec *executionContext) fieldContext_Aspect_history(ctx context.Context, fie
 		return fc, err
 	}
 	return fc, nil
+}
+func (ec *executionContext) resolveBatch_Aspect_history(ctx context.Context, field graphql.CollectedField, obj *entity.Aspect) (any, error) {
+	resolver := ec.Resolvers.Aspect()
+	fc := graphql.GetFieldContext(ctx)
+	if batch, ok := graphql.BatchParentsFor[*entity.Aspect](ctx, "Aspect"); ok {
+		result := batch.FieldResult(field, func() (any, error) {
+			return resolver.History(ctx, batch.Parents, fc.Args["first"].(int))
+		})
+		return graphql.ResolveBatchGroupResult[[]*entity.AspectVersion](
+			ctx,
+			batch.Index,
+			len(batch.Parents),
+			result,
+			"Aspect.history",
+			batch.IndexMap,
+		)
+	}
+	results, err := resolver.History(ctx, []*entity.Aspect{obj}, fc.Args["first"].(int))
+	return graphql.ResolveBatchSingleResult[[]*entity.AspectVersion](
+		ctx,
+		results,
+		err,
+		"Aspect.history",
+	)
 }
 
 func (ec *executionContext) _AspectVersion_value(ctx context.Context, field graphql.CollectedField, obj *entity.AspectVersion) (ret graphql.Marshaler) {
@@ -4838,8 +4872,8 @@ func (ec *executionContext) _DeleteEntityReport_entities(ctx context.Context, fi
 			return ec.Resolvers.DeleteEntityReport().Entities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5050,8 +5084,8 @@ func (ec *executionContext) _DeleteEntityReport_orphanedChildren(ctx context.Con
 			return ec.Resolvers.DeleteEntityReport().OrphanedChildren(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5094,8 +5128,8 @@ func (ec *executionContext) _DeleteEntityReport_editedEntities(ctx context.Conte
 			return ec.Resolvers.DeleteEntityReport().EditedEntities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6714,8 +6748,8 @@ func (ec *executionContext) _LifecyclePolicyReport_expiringEntities(ctx context.
 			return ec.Resolvers.LifecyclePolicyReport().ExpiringEntities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -8381,8 +8415,8 @@ func (ec *executionContext) _PurgeReport_entities(ctx context.Context, field gra
 			return ec.Resolvers.PurgeReport().Entities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9719,8 +9753,8 @@ func (ec *executionContext) _RestoreEntityReport_entities(ctx context.Context, f
 			return ec.Resolvers.RestoreEntityReport().Entities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9818,8 +9852,8 @@ func (ec *executionContext) _RestoreEntityReport_dataLost(ctx context.Context, f
 			return ec.Resolvers.RestoreEntityReport().DataLost(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10018,8 +10052,8 @@ func (ec *executionContext) _RollbackRunReport_deletedEntities(ctx context.Conte
 			return ec.Resolvers.RollbackRunReport().DeletedEntities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10062,8 +10096,8 @@ func (ec *executionContext) _RollbackRunReport_unsafeEntities(ctx context.Contex
 			return ec.Resolvers.RollbackRunReport().UnsafeEntities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10106,8 +10140,8 @@ func (ec *executionContext) _RollbackRunReport_restoredEntities(ctx context.Cont
 			return ec.Resolvers.RollbackRunReport().RestoredEntities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10150,8 +10184,8 @@ func (ec *executionContext) _RollbackRunReport_hiddenEntities(ctx context.Contex
 			return ec.Resolvers.RollbackRunReport().HiddenEntities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10355,8 +10389,8 @@ func (ec *executionContext) _Run_entities(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Run().Entities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10431,8 +10465,8 @@ func (ec *executionContext) _Run_unsafeEntities(ctx context.Context, field graph
 			return ec.Resolvers.Run().UnsafeEntities(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
-			return ec.marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
+			return ec.marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -10783,7 +10817,7 @@ func (ec *executionContext) fieldContext_TimeseriesValue_runId(_ context.Context
 	return graphql.NewScalarFieldContext("TimeseriesValue", field, false, false, "ID")
 }
 
-func (ec *executionContext) _UrnConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Page[string]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UrnConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.URNPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10806,7 +10840,30 @@ func (ec *executionContext) fieldContext_UrnConnection_nodes(_ context.Context, 
 	return graphql.NewScalarFieldContext("UrnConnection", field, false, false, "String")
 }
 
-func (ec *executionContext) _UrnConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *page.Page[string]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UrnConnection_urnFile(ctx context.Context, field graphql.CollectedField, obj *model.URNPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_UrnConnection_urnFile(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.URNFile(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_UrnConnection_urnFile(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("UrnConnection", field, true, false, "String")
+}
+
+func (ec *executionContext) _UrnConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.URNPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10829,7 +10886,7 @@ func (ec *executionContext) fieldContext_UrnConnection_totalCount(_ context.Cont
 	return graphql.NewScalarFieldContext("UrnConnection", field, true, false, "Int64")
 }
 
-func (ec *executionContext) _UrnConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Page[string]) (ret graphql.Marshaler) {
+func (ec *executionContext) _UrnConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.URNPage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15591,7 +15648,7 @@ func (ec *executionContext) _TimeseriesValue(ctx context.Context, sel ast.Select
 
 var urnConnectionImplementors = []string{"UrnConnection"}
 
-func (ec *executionContext) _UrnConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Page[string]) graphql.Marshaler {
+func (ec *executionContext) _UrnConnection(ctx context.Context, sel ast.SelectionSet, obj *model.URNPage) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, urnConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15605,6 +15662,12 @@ func (ec *executionContext) _UrnConnection(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "urnFile":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._UrnConnection_urnFile(ctx, field, obj)
+				})
 		case "totalCount":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -16123,6 +16186,7 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNAspect2ᚕᚖwinnowᚋinternalᚋentityᚐAspectᚄ(ctx context.Context, sel ast.SelectionSet, v []*entity.Aspect) graphql.Marshaler {
+	ctx = graphql.WithBatchParents(ctx, "Aspect", v, nil)
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -17070,7 +17134,7 @@ func (ec *executionContext) marshalNTimeseriesValue2ᚖwinnowᚋinternalᚋentit
 	return ec._TimeseriesValue(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNUrnConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx context.Context, sel ast.SelectionSet, v *page.Page[string]) graphql.Marshaler {
+func (ec *executionContext) marshalNUrnConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐURNPage(ctx context.Context, sel ast.SelectionSet, v *model.URNPage) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "UrnConnection!")
 		return graphql.Null

@@ -19,7 +19,7 @@ func (r deleteReport) Operation(ctx context.Context, report *entity.DeleteReport
 func (deleteReport) Entities(
 	ctx context.Context, report *entity.DeleteReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.Entities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.Entities, paging(first, after))
 }
 
 func (deleteReport) References(
@@ -31,13 +31,13 @@ func (deleteReport) References(
 func (deleteReport) OrphanedChildren(
 	ctx context.Context, report *entity.DeleteReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.OrphanedChildren(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.OrphanedChildren, paging(first, after))
 }
 
 func (deleteReport) EditedEntities(
 	ctx context.Context, report *entity.DeleteReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.EditedEntities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.EditedEntities, paging(first, after))
 }
 
 type referencesReport root
@@ -63,25 +63,25 @@ func (r rollbackReport) Operation(ctx context.Context, report *entity.RollbackRe
 func (rollbackReport) DeletedEntities(
 	ctx context.Context, report *entity.RollbackReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.DeletedEntities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.DeletedEntities, paging(first, after))
 }
 
 func (rollbackReport) UnsafeEntities(
 	ctx context.Context, report *entity.RollbackReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.UnsafeEntities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.UnsafeEntities, paging(first, after))
 }
 
 func (rollbackReport) RestoredEntities(
 	ctx context.Context, report *entity.RollbackReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.RestoredEntities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.RestoredEntities, paging(first, after))
 }
 
 func (rollbackReport) HiddenEntities(
 	ctx context.Context, report *entity.RollbackReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.HiddenEntities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.HiddenEntities, paging(first, after))
 }
 
 type restoreReport root
@@ -93,13 +93,13 @@ func (r restoreReport) Operation(ctx context.Context, report *lifecycle.RestoreR
 func (restoreReport) Entities(
 	ctx context.Context, report *lifecycle.RestoreReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.Entities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.Entities, paging(first, after))
 }
 
 func (restoreReport) DataLost(
 	ctx context.Context, report *lifecycle.RestoreReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.DataLost(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.DataLost, paging(first, after))
 }
 
 type policyReport root
@@ -111,7 +111,7 @@ func (r policyReport) Operation(ctx context.Context, report *lifecycle.PolicyRep
 func (policyReport) ExpiringEntities(
 	ctx context.Context, report *lifecycle.PolicyReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.ExpiringEntities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.ExpiringEntities, paging(first, after))
 }
 
 type purgeReport root
@@ -123,7 +123,7 @@ func (r purgeReport) Operation(ctx context.Context, report *lifecycle.PurgeRepor
 func (purgeReport) Entities(
 	ctx context.Context, report *lifecycle.PurgeReport, first int, after *string,
 ) (*model.URNPage, error) {
-	return report.Entities(ctx, paging(first, after))
+	return model.ReadURNs(ctx, report.Entities, paging(first, after))
 }
 
 type versionReport root

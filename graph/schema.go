@@ -27,6 +27,7 @@ type root struct{ app *app.App }
 func (r root) Query() QueryResolver         { return queries(r) }
 func (r root) Mutation() MutationResolver   { return mutations(r) }
 func (r root) Entity() EntityResolver       { return entityFields(r) }
+func (r root) Aspect() AspectResolver       { return aspectFields(r) }
 func (r root) Run() RunResolver             { return runFields(r) }
 func (r root) Catalog() CatalogResolver     { return catalogFields(r) }
 func (r root) Operation() OperationResolver { return operationFields(r) }

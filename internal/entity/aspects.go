@@ -17,12 +17,16 @@ type AspectVersion struct {
 	WrittenAt time.Time
 }
 
+func (r *record) version(s slot, runs runNames) AspectVersion {
+	return AspectVersion{Value: r.body(s.value), RunID: runs.of(s.run), WrittenAt: sqldb.Time(s.at)}
+}
+
 // Aspect is the current value of a versioned aspect, with the run and time of its newest write.
 type Aspect struct {
 	AspectVersion
 	Name string
 
-	entity *Entity
+	entity int64
 }
 
 // Aspects returns the current aspects of each entity, by name, from one snapshot.
@@ -65,8 +69,7 @@ func (s *Service) aspects(ctx context.Context, entities []*Entity, wanted func(n
 				continue // It has been erased since it was read.
 			}
 			for _, s := range r.shownSlots(wanted) {
-				version := AspectVersion{Value: r.body(s.value), RunID: runs.of(s.run), WrittenAt: sqldb.Time(s.at)}
-				all[i] = append(all[i], &Aspect{AspectVersion: version, Name: s.aspect, entity: e})
+				all[i] = append(all[i], &Aspect{AspectVersion: r.version(s, runs), Name: s.aspect, entity: e.id})
 			}
 		}
 		return all, nil

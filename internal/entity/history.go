@@ -10,24 +10,38 @@ import (
 	"winnow/internal/sqldb"
 )
 
-// History returns the aspect's current and earlier values, newest first, each with the write that first gave it.
-func (a *Aspect) History(ctx context.Context, first int) ([]*AspectVersion, error) {
+// Histories returns the first of each aspect's current and earlier values, newest first, each with the write that
+// first gave it.
+func (s *Service) Histories(ctx context.Context, aspects []*Aspect, first int) ([][]*AspectVersion, error) {
 	if err := page.CheckSize(first); err != nil {
 		return nil, err
 	}
-	return sqldb.View(ctx, a.entity.service.db, func(tx *sqldb.Tx) ([]*AspectVersion, error) {
-		all, runs := []*AspectVersion{}, newRunNames(tx)
-		for _, r := range loadRecords(tx, "SELECT CAST($1 AS BIGINT) AS id", nil, a.entity.id) {
-			for _, s := range slices.Backward(r.history(a.Name, first)) {
-				all = append(all, &AspectVersion{Value: r.body(s.value), RunID: runs.of(s.run), WrittenAt: sqldb.Time(s.at)})
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) ([][]*AspectVersion, error) {
+		all, runs := make([][]*AspectVersion, len(aspects)), newRunNames(tx)
+		var loaded []*record // One entity's aspects come together, and share its log.
+		for i, a := range aspects {
+			if i == 0 || a.entity != aspects[i-1].entity {
+				loaded = loadRecords(tx, "SELECT CAST($1 AS BIGINT) AS id", nil, a.entity)
+			}
+			all[i] = []*AspectVersion{}
+			for _, r := range loaded {
+				all[i] = r.shownHistory(a, first, runs)
 			}
 		}
-		// A revival changes status without a write of it.
-		if a.Name == aspect.Status && len(all) > 0 && !bytes.Equal(all[0].Value, a.Value) {
-			all = slices.Insert(all, 0, &a.AspectVersion)
-		}
-		return all[:min(first, len(all))], nil
+		return all, nil
 	})
+}
+
+func (r *record) shownHistory(a *Aspect, first int, runs runNames) []*AspectVersion {
+	all := []*AspectVersion{}
+	for _, s := range slices.Backward(r.history(a.Name, first)) {
+		all = append(all, new(r.version(s, runs)))
+	}
+	// A revival changes status without a write of it.
+	if a.Name == aspect.Status && len(all) > 0 && !bytes.Equal(all[0].Value, a.Value) {
+		all = slices.Insert(all, 0, &a.AspectVersion)
+	}
+	return all[:min(first, len(all))]
 }
 
 // history returns up to the last n values of an aspect, oldest first.

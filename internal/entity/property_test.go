@@ -261,7 +261,7 @@ func (m machine) compare(*rapid.T) {
 func (m machine) view(e *entity.Entity) view {
 	ctx, v := m.f.ctx, view{Deleted: e.Deleted, Values: map[string][]string{}, Samples: map[int]string{}}
 	for _, a := range must(m.f.Aspects(ctx, []*entity.Entity{e}))[0] {
-		m.equal(string(a.Value), string(must(a.History(ctx, 2))[0].Value))
+		m.equal(string(a.Value), string(must(m.f.Histories(ctx, []*entity.Aspect{a}, 2))[0][0].Value))
 		path := keyed[a.Name][0] + ".#." + keyed[a.Name][1]
 		switch a.Name {
 		case status:

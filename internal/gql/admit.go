@@ -19,6 +19,8 @@ const (
 	unpagedLength = 5
 	// rootCost is what a root field adds: it takes a transaction, however little it returns.
 	rootCost = 500
+	// wholeListCost is what urnFile adds. It lets a request have each list of a report, but not one for each run.
+	wholeListCost = maxCost / 8
 )
 
 // size measures a selection.
@@ -26,6 +28,8 @@ type size struct {
 	depth int
 	// cost is a float so that no nesting can overflow it.
 	cost float64
+	// once is the part of cost that the enclosing field's first does not multiply.
+	once float64
 	// resumes says that some list in the selection is given a cursor.
 	resumes bool
 }
@@ -58,7 +62,7 @@ func (m *meter) selections(set ast.SelectionSet) (size, error) {
 		if err != nil {
 			return size{}, err
 		}
-		total = size{depth: max(total.depth, part.depth), cost: total.cost + part.cost, resumes: total.resumes || part.resumes}
+		total = size{max(total.depth, part.depth), total.cost + part.cost, total.once + part.once, total.resumes || part.resumes}
 	}
 	return total, nil
 }
@@ -113,11 +117,15 @@ func (m *meter) field(field *ast.Field) (size, error) {
 	if err != nil {
 		return size{}, fault.At(err, "%s", field.Name)
 	}
-	cost := 1 + float64(max(length, 1))*inner.cost
+	cost := 1 + float64(max(length, 1))*(inner.cost-inner.once) + inner.once
+	var once float64
+	if field.Name == "urnFile" {
+		cost, once = wholeListCost, wholeListCost
+	}
 	if field.ObjectDefinition.OneOf("Query", "Mutation") {
 		cost += rootCost
 	}
-	return size{depth: inner.depth + 1, cost: cost, resumes: inner.resumes || args["after"] != nil}, nil
+	return size{depth: inner.depth + 1, cost: cost, once: once, resumes: inner.resumes || args["after"] != nil}, nil
 }
 
 // lengthOf returns how many times a field's selection is repeated.

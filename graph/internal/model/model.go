@@ -30,7 +30,6 @@ type IngestInput struct {
 //
 //nolint:revive // One comment serves them all.
 type (
-	URNPage            = page.Page[string]
 	EntityPage         = page.Page[*entity.Entity]
 	ReferencePage      = page.Page[*operation.Reference]
 	TimeseriesPage     = page.Page[*entity.TimeseriesValue]
