@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"winnow/internal/aspect"
 	"winnow/internal/fault"
 	"winnow/internal/operation"
 	"winnow/internal/page"
@@ -124,11 +123,12 @@ func PlanDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) (err er
 }
 
 func planValueDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) error {
-	var args sqldb.Args
-	inRange, err := sampleRange(&args, *in.Aspect, in.StartTime, in.EndTime)
-	if err != nil {
+	values := sampleRange{*in.Aspect, in.StartTime, in.EndTime}
+	if err := values.check(); err != nil {
 		return err
 	}
+	var args sqldb.Args
+	inRange := values.condition(&args)
 	KeepTargets(p.Tx, "EXISTS (SELECT 1 FROM sample s WHERE s.entity = e.id AND "+inRange+")", args...)
 	entities := ListTargets(p)
 	p.CoverList(operation.ListEntities)
@@ -139,25 +139,6 @@ func planValueDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) er
 	p.Destroys(entities > 0)
 	p.OnApply(func() { eraseSamples(p.Tx, inRange, args...) })
 	return nil
-}
-
-// sampleRange returns a condition on the row s of the table sample. Both ends are inclusive, and either may be nil.
-func sampleRange(args *sqldb.Args, name string, start, end *time.Time) (string, error) {
-	if aspect.ClassOf(name) != aspect.ClassTimeseries {
-		return "", fault.Invalid("%q is not a time-series aspect, such as datasetProfile or operation", fault.Clip(name))
-	}
-	if start != nil && end != nil && start.After(*end) {
-		return "", fault.Invalid("startTime is after endTime")
-	}
-	condition := "s.aspect = " + args.Add(name)
-	if start != nil {
-		// Values are stamped in milliseconds, so a start between two of them rounds up.
-		condition += " AND s.at >= " + args.Add(start.Add(time.Millisecond-1).UnixMilli())
-	}
-	if end != nil {
-		condition += " AND s.at <= " + args.Add(end.UnixMilli())
-	}
-	return condition, nil
 }
 
 func planEntityDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) {

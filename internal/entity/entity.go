@@ -2,9 +2,6 @@ package entity
 
 import (
 	"context"
-	"encoding/hex"
-	"encoding/json"
-	"math"
 	"slices"
 	"time"
 
@@ -103,45 +100,6 @@ func (s *Service) entities(tx *sqldb.Tx, where string, args ...any) []*Entity {
 		all = append(all, e)
 	}
 	return all
-}
-
-// TimeseriesValue is one value of a time-series aspect.
-type TimeseriesValue struct {
-	Value json.RawMessage
-	RunID *string
-
-	at       int64
-	identity []byte
-}
-
-// Timestamp returns the time that the value describes.
-func (v *TimeseriesValue) Timestamp() time.Time { return sqldb.Time(v.at) }
-
-// Timeseries returns a page of one time-series aspect's values, oldest first. Either end may be nil.
-func (e *Entity) Timeseries(
-	ctx context.Context, name string, start, end *time.Time, request page.Request,
-) (*page.Page[*TimeseriesValue], error) {
-	at, identityText := int64(math.MinInt64), ""
-	reader, err := request.Open("timeseries", &at, &identityText)
-	if err != nil {
-		return nil, err
-	}
-	identity, _ := hex.AppendDecode([]byte{}, []byte(identityText)) // A forged cursor merely starts elsewhere.
-	var args sqldb.Args
-	where, err := sampleRange(&args, name, start, end)
-	if err != nil {
-		return nil, err
-	}
-	where += " AND NOT s.replaced AND s.entity = " + args.Add(e.id)
-	count := e.service.db.Counter("SELECT COUNT(*) FROM sample s WHERE "+where, slices.Clone(args)...)
-	where += " AND (s.at, s.identity) > (" + args.Add(at) + ", " + args.Add(identity) + ") ORDER BY s.at, s.identity LIMIT " + args.Add(reader.Limit())
-	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) (*page.Page[*TimeseriesValue], error) {
-		rows := tx.Query(`SELECT s.at, s.identity, (SELECT data FROM sample_body b WHERE b.id = s.body),
-			(SELECT name FROM run WHERE run.id = s.run) FROM sample s WHERE `+where, args...)
-		values := sqldb.Collect(rows, func(v *TimeseriesValue) []any { return []any{&v.at, &v.identity, (*[]byte)(&v.Value), &v.RunID} })
-		key := func(v *TimeseriesValue) []any { return []any{v.at, hex.EncodeToString(v.identity)} }
-		return page.Of(reader, values, key, count), nil
-	})
 }
 
 // ReferencedBy returns a page of the references to the entity from live entities, oldest source first.

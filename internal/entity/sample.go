@@ -154,9 +154,10 @@ func planSampleRollback(p *operation.Plan, run int64) int64 {
 		return 0
 	}
 	p.OnApply(func() {
-		p.Exec(`UPDATE sample SET replaced = FALSE WHERE (entity, aspect, at, identity, seq) IN (
-			SELECT o.entity, o.aspect, o.at, o.identity, MAX(o.seq) FROM sample s CROSS JOIN sample o
-			WHERE `+ofRun+" AND NOT s.replaced AND "+otherRun+" GROUP BY o.entity, o.aspect, o.at, o.identity)", run)
+		p.Exec(`UPDATE sample AS o SET replaced = FALSE FROM (
+				SELECT o.entity, o.aspect, o.at, o.identity, MAX(o.seq) AS seq FROM sample s CROSS JOIN sample o
+				WHERE `+ofRun+" AND NOT s.replaced AND "+otherRun+` GROUP BY o.entity, o.aspect, o.at, o.identity) s
+			WHERE `+sameSample+" AND o.seq = s.seq", run)
 		p.Exec(`DELETE FROM sample_body WHERE id IN (SELECT s.body FROM sample s
 			WHERE `+ofRun+" AND NOT EXISTS (SELECT 1 FROM sample o WHERE "+otherRun+" AND o.body = s.body))", run)
 		p.Exec("DELETE FROM sample AS s WHERE "+ofRun, run)
