@@ -2,17 +2,22 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
+
+	"winnow/internal/fault"
 )
 
 // Main runs the command that the process was started with, and returns its exit status.
@@ -21,20 +26,34 @@ func Main() int {
 	defer stop()
 	// The first signal asks for a clean stop. A second one ends the process as it normally would.
 	context.AfterFunc(ctx, stop)
-	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
 // Run runs the command with the given arguments, and returns its exit status. A server stops when ctx ends.
-func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...)) // For nil, cobra would read os.Args.
+	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(stderr, "winnow:", err)
-		return 1
+
+	// Cobra's errors have no type. Whatever goes wrong before a command starts is a mistake in its command line.
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmp.Or(readEnvironment(cmd.Flags()), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
 	}
-	return 0
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	asJSON, _ := cmd.Flags().GetBool("json") // A command without the flag answers in text.
+	if !started {
+		err = fault.Invalid("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
+		asJSON = asJSON || slices.Contains(args, "--json") // Parsing may have stopped short of it.
+	}
+	return fail(err, asJSON, stdout, stderr)
 }
 
 func newRoot() *cobra.Command {
@@ -46,12 +65,14 @@ func newRoot() *cobra.Command {
 		"Without a command it does what \"winnow serve\" does. To look around first, run \"winnow demo\"."
 	root.Args = nil // Lets cobra suggest a command for a mistyped one.
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) }
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see \"%s --help\"", err, cmd.CommandPath())
-	})
-	root.AddCommand(newServe(), newDemo())
+	root.SetGlobalNormalizationFunc(normalizeFlag)
+	root.AddCommand(newServe(), newDemo(), newIngest(), newExport())
 	return root
+}
+
+// normalizeFlag accepts the spellings of DataHub's command, such as --entity_type.
+func normalizeFlag(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
 }
 
 // newLogger writes JSON lines, or readable ones to a terminal.
@@ -62,7 +83,8 @@ func newLogger(w io.Writer) zerolog.Logger {
 	return zerolog.New(zerolog.SyncWriter(w)).Level(zerolog.InfoLevel).With().Timestamp().Logger()
 }
 
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
+// isTerminal takes a reader or a writer.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

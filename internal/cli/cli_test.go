@@ -37,7 +37,7 @@ func start(t *testing.T, args ...string) *process {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	p, exited := &process{listening: make(chan string, 1)}, make(chan int, 1)
-	go func() { exited <- cli.Run(ctx, args, &p.stdout, p) }()
+	go func() { exited <- cli.Run(ctx, args, nil, &p.stdout, p) }()
 	p.stop = sync.OnceValue(func() int { cancel(); return <-exited })
 	select {
 	case p.url = <-p.listening:
@@ -145,8 +145,8 @@ func TestMistakesAreExplained(t *testing.T) {
 				t.Setenv(name, value)
 			}
 			var output apitest.Buffer
-			status := cli.Run(t.Context(), strings.Fields(c.args), &output, &output)
-			if text := output.String(); status != 1 || !strings.Contains(text, c.want) || strings.Contains(text, "SECRET") {
+			status := cli.Run(t.Context(), strings.Fields(c.args), nil, &output, &output)
+			if text := output.String(); status == 0 || !strings.Contains(text, c.want) || strings.Contains(text, "SECRET") {
 				t.Errorf("exit status %d: %s", status, text)
 			}
 		})

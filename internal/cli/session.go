@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"winnow/internal/auth"
+	"winnow/internal/client"
+	"winnow/internal/fault"
+	"winnow/internal/server"
+)
+
+// session is what a client command works with.
+type session struct {
+	api            *client.Client
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// json asks for nothing but JSON on stdout.
+	json bool
+}
+
+// clientCommand makes cmd a client of a server: it adds --server, --data-dir and --json, and calls run once connected.
+// Unless cmd.Args says otherwise, the command takes no arguments.
+func clientCommand(cmd *cobra.Command, run func(ctx context.Context, s *session, args []string) error) *cobra.Command {
+	flags := cmd.Flags()
+	flags.String("server", "http://"+server.DefaultListen, "the server's `URL`; its token is $WINNOW_TOKEN")
+	flags.String("data-dir", server.DefaultDataDir, "a local server's data `folder`, to find its token in")
+	flags.Bool("json", false, "print JSON, and nothing else, on standard output")
+	withVariable(flags, "server", "data-dir")
+	if cmd.Args == nil {
+		cmd.Args, cmd.ValidArgsFunction = cobra.NoArgs, cobra.NoFileCompletions
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		api, err := connect(flags)
+		if err != nil {
+			return err
+		}
+		s := &session{api: api, stdin: cmd.InOrStdin(), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+		if s.json, err = flags.GetBool("json"); err != nil {
+			return err
+		}
+		return withConnectionHint(run(cmd.Context(), s, args))
+	}
+	return cmd
+}
+
+// connect returns a client of the server that a client command's flags name.
+func connect(flags *pflag.FlagSet) (*client.Client, error) {
+	address := strings.TrimSpace(flags.Lookup("server").Value.String())
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	base, err := url.Parse(address)
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, fault.Invalid("--server takes a URL, such as https://winnow.example.com")
+	}
+	return client.New(base, findToken(base, flags.Lookup("data-dir").Value.String())), nil
+}
+
+// findToken prefers the token that the user gave. One that merely lies in a data folder never leaves this machine.
+func findToken(base *url.URL, dataDir string) string {
+	token := os.Getenv("WINNOW_TOKEN")
+	if token == "" && auth.IsLoopback(base.Host) {
+		// Without the file there is no token to send, and the server says whether it wants one.
+		text, _ := os.ReadFile(filepath.Join(dataDir, auth.TokenFile))
+		token = string(text)
+	}
+	return strings.TrimSpace(token)
+}
+
+// withConnectionHint adds what only the command line knows: which of its settings to look at.
+func withConnectionHint(err error) error {
+	switch {
+	case fault.Is(err, fault.Unauthenticated):
+		return fmt.Errorf("%w\nSet WINNOW_TOKEN or, for a server on this machine, name its folder with --data-dir", err)
+	case fault.Is(err, fault.Unavailable):
+		return fmt.Errorf("%w\nCheck that the server is running, and that --server or WINNOW_SERVER names it", err)
+	}
+	return err
+}
+
+// open opens a file, or standard input for "-".
+func (s *session) open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(s.stdin), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fault.Invalid("%v", err)
+	}
+	return file, nil
+}
+
+// print writes a command's result: value with --json, and otherwise a line of text.
+func (s *session) print(value any, format string, args ...any) error {
+	if s.json {
+		return writeJSON(s.stdout, value)
+	}
+	_, err := fmt.Fprintln(s.stdout, printable(fmt.Sprintf(format, args...)))
+	return err
+}
+
+// note writes a line that is not part of the result.
+func (s *session) note(format string, args ...any) {
+	fmt.Fprintln(s.stderr, printable(fmt.Sprintf(format, args...)))
+}
