@@ -95,7 +95,7 @@ func loadHeads(tx *sqldb.Tx, entities []*Entity, wanted func(string) bool) map[i
 		var id, number int64
 		var data []byte
 		if row.Scan(&id, &number, &data); byID[id] != nil {
-			byID[id].bundles[number] = data
+			byID[id].bundles[number] = expand(data)
 		}
 	})
 	for _, r := range byID {

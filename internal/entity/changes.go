@@ -87,6 +87,10 @@ func (c *changes) putCommit(r *record, one *commit) {
 	c.commits.Add(r.id, one.seq, one.run, one.at, one.operation, one.weight(), encodeWrites(one.writes))
 }
 
+func (c *changes) putBundle(r *record, number int64, bundle []byte) {
+	c.bundles.Add(r.id, number, compress(bundle))
+}
+
 func (c *changes) putLinks(r *record, name string, all links) {
 	for target, l := range all {
 		batch := c.links
@@ -142,7 +146,7 @@ func (p *packer) store(v *value) {
 	case v.derived:
 		p.record.lastBundle++
 		v.bundle = p.record.lastBundle
-		p.changes.bundles.Add(p.record.id, v.bundle, appendBody(nil, v.hash, v.body))
+		p.changes.putBundle(p.record, v.bundle, appendBody(nil, v.hash, v.body))
 	case p.stored[v.hash] != 0:
 		v.bundle = p.stored[v.hash]
 	default:
@@ -171,6 +175,6 @@ func (p *packer) close() {
 	for _, v := range p.open {
 		data = appendBody(data, v.hash, v.body)
 	}
-	p.changes.bundles.Add(p.record.id, p.number, data)
+	p.changes.putBundle(p.record, p.number, data)
 	p.open, p.size = p.open[:0], 0
 }

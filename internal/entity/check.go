@@ -68,6 +68,7 @@ func (r *record) checkBundles(problem func(string)) bool {
 		var number int64
 		var data []byte
 		row.Scan(&number, &data)
+		data = expand(data)
 		sound := 0
 		for h, body := range bodies(data) {
 			if a := (address{number, h}); used[a] && hashOf(body) == h {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 
+	"github.com/klauspost/compress/s2"
+
 	"winnow/internal/aspect"
 )
 
@@ -13,7 +15,7 @@ import (
 //	writes  (aspect, action, verdict, quiet, value)...
 //	slots   last bundle, (aspect, run, time, value, count, patch value...)...
 //	value   bundle or 0; then hash, flags, and with flagFacts: name, platform, count, env...
-//	bundle  (hash, body)...
+//	bundle  (hash, body)..., compressed as one S2 block
 
 const (
 	flagDerived = 1 << iota
@@ -150,6 +152,19 @@ func decodeHead(data string) (head, error) {
 		h.slots = append(h.slots, s)
 	}
 	return h, d.err
+}
+
+// compress makes real metadata about a third of its size, for less time than writing and later overwriting the rest.
+func compress(bundle []byte) []byte { return s2.Encode(nil, bundle) }
+
+// expand undoes compress. A damaged bundle comes back empty, and its values are then found missing.
+func expand(stored []byte) []byte {
+	const largest = 32 << 20
+	if size, err := s2.DecodedLen(stored); err != nil || size > largest {
+		return nil
+	}
+	bundle, _ := s2.Decode(nil, stored)
+	return bundle
 }
 
 // bodies yields what a bundle holds, up to any fault in it.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
+	"sort"
 	"strings"
 
 	"winnow/internal/aspect"
@@ -30,7 +31,7 @@ type head struct {
 }
 
 func (h *head) find(name string) (int, bool) {
-	return slices.BinarySearchFunc(h.slots, name, func(s slot, name string) int { return strings.Compare(s.aspect, name) })
+	return sort.Find(len(h.slots), func(i int) int { return strings.Compare(name, h.slots[i].aspect) })
 }
 
 // slot returns an aspect's state, which has no value if the aspect has none.

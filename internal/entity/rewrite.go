@@ -102,7 +102,7 @@ func (c *changes) erase(r *record, lost map[string][]address) {
 		if kept[number] == nil {
 			c.droppedBundles.Add(r.id, number)
 		} else if c.bundles != nil { // A dry run would only discard the rest of the bundle.
-			c.bundles.Add(r.id, number, filterBundle(r.bundle(number), kept[number]))
+			c.putBundle(r, number, filterBundle(r.bundle(number), kept[number]))
 		}
 	}
 }

@@ -37,6 +37,7 @@ type engine interface {
 	// batchValues is how many values one statement should carry.
 	batchValues() int
 	enter(tx *Tx, mode Mode)
+	committed()
 	lock(tx *Tx, keys []string)
 	nextIDs(tx *Tx, table string, n int) []int64
 	analyze(tx *Tx, table string)
@@ -91,6 +92,7 @@ func (db *DB) Write(ctx context.Context, mode Mode, fn func(*Tx) error) error {
 	if err := tx.Result(fn(tx)); err != nil {
 		return err
 	}
+	defer db.engine.committed()
 	return tx.commit()
 }
 
@@ -109,12 +111,12 @@ func (db *DB) Claim(ctx context.Context, key string) (release func(), err error)
 
 // Scrub removes the copies of deleted rows that the engine's own log still holds, where the engine allows that.
 func (db *DB) Scrub(ctx context.Context) error {
-	return db.engine.scrub(ctx)
+	return db.engine.explain(db.engine.scrub(ctx))
 }
 
 // Shrink gives the space that deleted rows have left back to the file system, and makes up for a failed Scrub.
 func (db *DB) Shrink(ctx context.Context) error {
-	return db.engine.shrink(ctx)
+	return db.engine.explain(db.engine.shrink(ctx))
 }
 
 // View is Read for a function that returns a value.

@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -21,23 +20,21 @@ import (
 
 const (
 	// sqliteFile sets what the file itself remembers. The driver's parameters would apply these in the wrong order.
-	sqliteFile = "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
-	// sqliteWriter commits durably, and overwrites what it deletes.
-	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL" +
-		"&_pragma=wal_autocheckpoint(8000)&_pragma=secure_delete(1)&_pragma=cache_size(-32768)&_pragma=temp.cache_size(-8192)"
+	sqliteFile = "PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
+	// sqliteWriter commits durably, and overwrites what it deletes. A cache takes about twice its stated size.
+	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_pragma=secure_delete(1)" +
+		"&_pragma=cache_size(-65536)&_pragma=temp.cache_size(-8192)&_pragma=wal_autocheckpoint(0)"
 	// sqliteReader uses mode=ro where query_only would also forbid scratch tables.
-	sqliteReader = "mode=ro&_busy_timeout=5000&_pragma=cache_size(-8192)&_pragma=temp.cache_size(-16384)"
+	sqliteReader = "mode=ro&_busy_timeout=5000&_pragma=cache_size(-4096)&_pragma=temp.cache_size(-8192)"
 
 	sqliteReaders = 8
 )
 
 // sqliteEngine has one writing connection, so its transactions need no locks of their own.
 type sqliteEngine struct {
-	writer *sql.DB
+	*sqliteLog
 	owner  *flock.Flock
 	claims claims
-	// scrubbed is false while a scrub is owed: after one that was cut short, and at the start, in case of a crash.
-	scrubbed atomic.Bool
 }
 
 // OpenSQLite opens or creates the database file at path, for this process alone.
@@ -53,7 +50,8 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 		return nil, fmt.Errorf("another winnow server is using %s: stop it, or give this one its own data folder", path)
 	}
 	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
-	db := &DB{engine: &sqliteEngine{writer: writer, owner: owner}, writer: writer, reader: reader, clock: clock}
+	engine := &sqliteEngine{sqliteLog: newSQLiteLog(writer, sqlitePool(path, sqliteWriter, 1)), owner: owner}
+	db := &DB{engine: engine, writer: writer, reader: reader, clock: clock}
 	if _, err = writer.ExecContext(ctx, sqliteFile); err == nil {
 		err = db.migrate(ctx)
 	}
@@ -121,40 +119,6 @@ func (e *sqliteEngine) claim(ctx context.Context, key string) (func(), error) {
 	return e.claims.take(ctx, key)
 }
 
-// scrub empties the write-ahead log, which has to wait for the readers that began before the last commit.
-func (e *sqliteEngine) scrub(ctx context.Context) error {
-	for {
-		var busy, frames, moved int
-		err := e.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &moved)
-		if err != nil || busy == 0 {
-			e.scrubbed.Store(err == nil)
-			return e.explain(err)
-		}
-	}
-}
-
-// shrink works in small steps, and stops as soon as another writer has had to wait for one.
-func (e *sqliteEngine) shrink(ctx context.Context) error {
-	const step = 512
-	for waits := e.writer.Stats().WaitCount; waits == e.writer.Stats().WaitCount; {
-		var free int
-		if err := e.writer.QueryRowContext(ctx, "PRAGMA freelist_count").Scan(&free); err != nil {
-			return e.explain(err)
-		}
-		// The next writes will use a few free pages anyway.
-		if free < step/8 && e.scrubbed.Load() {
-			return nil
-		} else if free < step/8 {
-			return e.scrub(ctx)
-		}
-		e.scrubbed.Store(false) // The file gets shorter only at a checkpoint.
-		if _, err := e.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA incremental_vacuum(%d)", step)); err != nil {
-			return e.explain(err)
-		}
-	}
-	return nil
-}
-
 func (*sqliteEngine) verify(tx *Tx) []string {
 	var problems []string
 	for _, line := range Column[string](tx.Query("PRAGMA main.integrity_check")) {
@@ -179,4 +143,4 @@ func (*sqliteEngine) explain(err error) error {
 	return err
 }
 
-func (e *sqliteEngine) close() error { return e.owner.Unlock() }
+func (e *sqliteEngine) close() error { return errors.Join(e.sqliteLog.close(), e.owner.Unlock()) }
