@@ -1,6 +1,6 @@
 // Command bench times Winnow through a real server with its default, durable settings.
 //
-//	go run ./internal/bench [-entities N] [-partitions P] [workload...]
+//	go run ./internal/bench [-entities N] [-partitions P] [-file-size MB] [workload...]
 //
 // Only the calls are timed, from sending the request to reading the whole answer; generating input is not.
 package main
@@ -17,14 +17,26 @@ import (
 )
 
 var (
-	entities   = flag.Int("entities", 100_000, "datasets in the entity workloads")
+	entities   = flag.Int("entities", 100_000, "the size of each workload but versions, which its comment relates to this number")
 	partitions = flag.Int("partitions", 10_000, "partitions in the version workload")
+	fileSize   = flag.Int64("file-size", 1000, "megabytes in the file workload")
 	binary     = flag.String("binary", "", "the winnow to run (default: build this one)")
 )
 
 var workloads = map[string]func(*server){
-	"entities": entityWorkload,
-	"versions": versionWorkload,
+	"entities":   entityWorkload,
+	"file":       fileWorkload,
+	"versions":   versionWorkload,
+	"calls":      callWorkload,
+	"schemas":    schemaWorkload,
+	"tag":        tagWorkload,
+	"series":     seriesWorkload,
+	"nightly":    nightlyWorkload,
+	"patches":    patchWorkload,
+	"containers": containerWorkload,
+	"history":    historyWorkload,
+	"table":      tableWorkload,
+	"bin":        binWorkload,
 }
 
 func main() {

@@ -49,16 +49,15 @@ func (s *Service) SetAutomaticVersionDeletion(
 	return s.deleteVersions(ctx, call, in.Catalog, func(p *operation.Plan, c *Catalog, report *VersionDeletionReport) error {
 		c.keep = keep
 		p.OnApply(func() { p.Exec("UPDATE catalog SET keep = $1 WHERE id = $2", keep, c.ID) })
+		if keep > 0 {
+			p.Say("Keeps the newest %s from now on.", operation.Plural(keep, "version"))
+		} else {
+			p.Say("Turns automatic deletion off.")
+		}
 		minimum := c.allowedMinimum(p.Tx)
 		c.planMinimum(p, minimum, report)
-
-		setting := "Turns automatic deletion off."
-		if keep > 0 {
-			setting = fmt.Sprintf("Keeps the newest %s from now on.", operation.Plural(keep, "version"))
-		}
-		report.Summary = setting + " " + report.Summary
 		if minimum < c.wantedMinimum() {
-			report.Summary += fmt.Sprintf(" Version %d is held or depended on, so deletion waits there.", minimum)
+			p.Say("Version %d is held or depended on, so deletion waits there.", minimum)
 		}
 		return nil
 	})

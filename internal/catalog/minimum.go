@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 
 	"winnow/internal/fault"
 	"winnow/internal/operation"
@@ -77,7 +76,7 @@ func (c *Catalog) planMinimum(p *operation.Plan, minimum int64, report *VersionD
 	report.VersionsDeleted = minimum - c.minimum
 	report.PartitionsDeletedByLayer = []operation.Count{}
 	if report.VersionsDeleted == 0 {
-		report.Summary = fmt.Sprintf("Deletes no version of %s.", c.ID)
+		p.Say("Deletes no version of %s.", c.ID)
 		return
 	}
 	p.Destroys(true)
@@ -91,9 +90,9 @@ func (c *Catalog) planMinimum(p *operation.Plan, minimum int64, report *VersionD
 	}
 	blobs := planRelease(p.Tx, garbage, c.ID, minimum)
 	report.DataErased = blobs.erased
-	report.Summary = fmt.Sprintf("Deletes %s of %s, which raises its minimum to %d, and %s; erases %s.",
-		operation.Plural(report.VersionsDeleted, "version"), c.ID, minimum,
-		operation.Plural(report.PartitionsDeleted, "partition revision"), report.DataErased)
+	p.Say("Raises the minimum of %s to %d, which deletes %s and erases %s.", c.ID, minimum, operation.Tally(
+		operation.Count{Name: "version", Count: report.VersionsDeleted},
+		operation.Count{Name: "partition revision", Count: report.PartitionsDeleted}), report.DataErased)
 
 	// Published history never changes, so the two minimums fix the revisions that go, and their blobs. What can still
 	// vary is which of those blobs something else uses.

@@ -38,7 +38,7 @@ func TestMinimumErasesOnlyWhatNoRemainingVersionShows(t *testing.T) {
 
 	preview := f.minimum("roads", 2, dryRun)
 	f.equal(figures(preview)[1:], []any{true,
-		"Deletes 1 version of roads, which raises its minimum to 2, and 2 partition revisions; erases 2 objects (6 B).",
+		"Raises the minimum of roads to 2, which deletes 1 version and 2 partition revisions and erases 2 objects (6 B).",
 		new(int64(1)), new(int64(2)), int64(1), int64(2),
 		[]operation.Count{{Name: "a", Count: 1}, {Name: "b", Count: 1}}, operation.DataSize{Objects: 2, Bytes: 6}})
 	f.refused(failure(f.tryMinimum("roads", 2, operation.Options{})), fault.ConfirmationRequired)

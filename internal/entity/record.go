@@ -49,8 +49,8 @@ type record struct {
 const (
 	recordColumns = `e.id, e.urn, e.creator, e.parked_by, e.deleted_at, e.deleted_by, e.hider, e.edited, e.rehidden,
 		h.digest, h.slots`
-	// chunkSize is how many records are in memory at once during a pass over many.
-	chunkSize = 256
+	// chunkCommits is about how many commits are in memory at once during a pass over many records.
+	chunkCommits = 1024
 	// cachedBytes bounds the bundles that one record keeps.
 	cachedBytes = 8 << 20
 )
@@ -87,19 +87,21 @@ func (r *record) fail(err error) {
 // The loop's body may run statements.
 func records(tx *sqldb.Tx, table string, damage func(error)) iter.Seq[*record] {
 	return func(yield func(*record) bool) {
-		for after := int64(0); ; {
-			last := tx.Int("SELECT MAX(id) FROM (SELECT id FROM "+table+" WHERE id > $1 ORDER BY id LIMIT $2) chunk", after, chunkSize)
+		for after, size := int64(0), 16; ; {
+			last := tx.Int("SELECT MAX(id) FROM (SELECT id FROM "+table+" WHERE id > $1 ORDER BY id LIMIT $2) chunk", after, size)
 			if last == 0 {
 				return
 			}
 			chunk := loadRecords(tx, fmt.Sprintf("SELECT id FROM %s WHERE id > $1 AND id <= $2", table), damage, after, last)
+			commits := 1
 			for i, r := range chunk {
+				commits += len(r.log)
 				if tx.Err() != nil || !yield(r) {
 					return
 				}
 				chunk[i] = nil // It may have read large bundles.
 			}
-			after = last
+			after, size = last, min(2*size, 1+size*chunkCommits/commits, chunkCommits/2)
 		}
 	}
 }
