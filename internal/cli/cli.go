@@ -66,13 +66,27 @@ func newRoot() *cobra.Command {
 	root.Args = nil // Lets cobra suggest a command for a mistyped one.
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetGlobalNormalizationFunc(normalizeFlag)
-	root.AddCommand(newServe(), newDemo(), newIngest(), newExport())
+	addGroup(root, "Server", newServe(), newDemo(), newCheck(), newOperations())
+	addGroup(root, "Entities", newList(), newGet(), newDelete(), newRestore(), newIngest(), newExport())
+	addGroup(root, "Data and retention", newCatalogs(), newAttach(), newPolicy(), newBin(), newHolds())
 	return root
+}
+
+// addGroup adds commands under a heading in the help.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 // normalizeFlag accepts the spellings of DataHub's command, such as --entity_type.
 func normalizeFlag(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-	return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	if name = strings.ReplaceAll(name, "_", "-"); name == "report-dir" {
+		name = "reports-dir"
+	}
+	return pflag.NormalizedName(name)
 }
 
 // newLogger writes JSON lines, or readable ones to a terminal.

@@ -6,27 +6,6 @@ import (
 	"winnow/internal/client"
 )
 
-// optional is a text flag that tells "not given" from "given empty". An empty one goes to the server, which refuses it,
-// so that an unset shell variable never widens a selection.
-type optional struct{ value *string }
-
-func (o *optional) Set(text string) error { o.value = &text; return nil }
-func (o *optional) Type() string          { return "string" }
-
-func (o *optional) String() string {
-	if o.value == nil {
-		return ""
-	}
-	return *o.value
-}
-
-// addTo sets a field of an input if the flag was given.
-func (o *optional) addTo(input client.Vars, field string) {
-	if o.value != nil {
-		input[field] = *o.value
-	}
-}
-
 // filterFlags select entities by what they are.
 type filterFlags struct {
 	entityType, platform, env, query, container optional
@@ -39,6 +18,9 @@ func addFilterFlags(cmd *cobra.Command) *filterFlags {
 	flags.VarP(&f.env, "env", "e", "only entities in this `environment`, such as PROD")
 	flags.Var(&f.query, "query", "only entities whose name contains this `text`")
 	flags.Var(&f.container, "container", "only descendants of this `URN`, at any depth")
+	completeFlag(cmd, "entity-type", oneOf("chart", "container", "corpGroup", "corpuser", "dashboard", "dataFlow", "dataJob",
+		"dataset", "domain", "glossaryNode", "glossaryTerm", "mlModel", "tag"))
+	completeFlag(cmd, "env", oneOf("PROD", "DEV", "TEST", "QA", "UAT", "STG"))
 	return f
 }
 

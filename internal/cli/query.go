@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
+
+	"winnow/internal/client"
+	"winnow/internal/fault"
+)
+
+// fetch runs a query that has one root field, and returns that field's value.
+func (s *session) fetch(ctx context.Context, query string, vars client.Vars) (gjson.Result, error) {
+	var data json.RawMessage
+	err := s.api.Do(ctx, query, vars, &data)
+	return gjson.GetBytes(data, "*"), err
+}
+
+// raw returns a value as the server wrote it, so that --json keeps every digit.
+func raw(value gjson.Result) json.RawMessage { return json.RawMessage(value.Raw) }
+
+// listing describes a command that lists a connection.
+type listing struct {
+	// query takes $first and $after, and has a %s for the connection's selection.
+	query string
+	// path leads to the connection.
+	path    string
+	columns []figure
+	// more selects the fields that only --json shows.
+	more string
+	// none is said of an empty list.
+	none string
+	// vars gives the query's other variables. It may be nil.
+	vars func(ctx context.Context, s *session, args []string) (client.Vars, error)
+}
+
+// listCommand makes cmd print a listing.
+func listCommand(cmd *cobra.Command, l listing) *cobra.Command {
+	limit := cmd.Flags().Uint32("limit", 100, "list at most this `many`; 0 lists all")
+	return clientCommand(cmd, func(ctx context.Context, s *session, args []string) (err error) {
+		vars := client.Vars{}
+		if l.vars != nil {
+			if vars, err = l.vars(ctx, s, args); err != nil {
+				return err
+			}
+		}
+		nodes, cut, err := l.read(ctx, s.api, vars, int(*limit))
+		if err != nil {
+			return err
+		}
+		if cut {
+			defer s.note("There are more than these %d. To list all, add --limit 0.", len(nodes))
+		}
+		return l.print(s, nodes)
+	})
+}
+
+// read returns the first nodes, and whether the limit has cut any off.
+func (l listing) read(ctx context.Context, api *client.Client, vars client.Vars, limit int) ([]json.RawMessage, bool, error) {
+	vars["first"] = client.MaxPageSize
+	if limit > 0 {
+		vars["first"] = min(limit+1, client.MaxPageSize)
+	}
+	query := fmt.Sprintf(l.query, "nodes { "+selection(l.columns)+l.more+" } pageInfo { hasNextPage endCursor }")
+	nodes := []json.RawMessage{}
+	for node, err := range client.All[json.RawMessage](ctx, api, query, vars, l.path) {
+		if err != nil {
+			return nil, false, err
+		}
+		if limit > 0 && len(nodes) == limit {
+			return nodes, true, nil
+		}
+		nodes = append(nodes, node)
+	}
+	return nodes, false, nil
+}
+
+func (l listing) print(s *session, nodes []json.RawMessage) error {
+	if s.json {
+		return writeJSON(s.stdout, nodes)
+	}
+	if len(nodes) == 0 {
+		s.note("%s", l.none)
+		return nil
+	}
+	values := make([]gjson.Result, len(nodes))
+	for i, node := range nodes {
+		values[i] = gjson.ParseBytes(node)
+	}
+	return writeColumns(s.stdout, l.columns, values)
+}
+
+// rootList returns the query of a listing for a root field that takes nothing but a page.
+func rootList(field string) string {
+	return "query($first: Int!, $after: String) { " + field + "(first: $first, after: $after) { %s } }"
+}
+
+// notFound is the error for a null, and names the command that lists what there is.
+func notFound(kind, name, list string) error {
+	return fault.New(fault.NotFound, "there is no %s %q; see \"winnow %s\"", kind, fault.Clip(name), list)
+}
+
+// group returns a command that only holds others.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: name, Short: short,
+		// Without these two, cobra would answer a mistyped subcommand with help and success.
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
