@@ -6,6 +6,7 @@
 package aspect
 
 import (
+	"slices"
 	"strings"
 
 	"winnow/internal/fault"
@@ -30,19 +31,27 @@ const (
 	ClassTimeseries
 )
 
+var timeseries = []string{
+	"assertionRunEvent", "chartUsageStatistics", "dashboardUsageStatistics", "dataProcessInstanceRunEvent",
+	"datahubIngestionCheckpoint", "datahubIngestionRunSummary", "datasetProfile", "datasetUsageStatistics",
+	"documentUsageStatistics", "operation", "queryUsageStatistics",
+}
+
+// TimeseriesNames returns the names of the time-series aspects, in byte order.
+func TimeseriesNames() []string { return slices.Clone(timeseries) }
+
 // ClassOf returns the class of the named aspect, known or not.
 func ClassOf(name string) Class {
 	switch name {
 	case Status:
 		return ClassStatus
-	case "assertionRunEvent", "chartUsageStatistics", "dashboardUsageStatistics", "dataProcessInstanceRunEvent",
-		"datahubIngestionCheckpoint", "datahubIngestionRunSummary", "datasetProfile", "datasetUsageStatistics",
-		"documentUsageStatistics", "operation", "queryUsageStatistics":
-		return ClassTimeseries
 	case "applications", "deprecation", "documentation", "domains", "forms", "globalTags", "glossaryTerms",
 		"incidentsSummary", "institutionalMemory", "lineageFeatures", "ownership", "siblings",
 		"structuredProperties", "testResults", "usageFeatures":
 		return ClassAnnotation
+	}
+	if slices.Contains(timeseries, name) {
+		return ClassTimeseries
 	}
 	if strings.HasPrefix(name, "editable") || strings.HasSuffix(name, "EditableInfo") {
 		return ClassAnnotation
@@ -52,11 +61,15 @@ func ClassOf(name string) Class {
 
 // IsKey reports whether name is the key aspect of the entity type.
 func IsKey(entityType, name string) bool {
+	return strings.HasSuffix(name, "Key") && name == KeyName(entityType)
+}
+
+// KeyName returns the name of an entity type's key aspect.
+func KeyName(entityType string) string {
 	if entityType == "corpuser" {
-		entityType = "corpUser"
+		return "corpUserKey"
 	}
-	stem, ok := strings.CutSuffix(name, "Key")
-	return ok && stem == entityType
+	return entityType + "Key"
 }
 
 // CheckName refuses a name that no aspect can have.

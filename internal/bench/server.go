@@ -65,12 +65,17 @@ func (s *server) stop() {
 }
 
 func (s *server) peakMemory() string {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
+	peak, _ := peakMemoryOf(s.process.Process)
+	return peak
+}
+
+func peakMemoryOf(process *os.Process) (peak string, known bool) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
 	match := regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindSubmatch(status)
 	if match == nil {
-		return "not known on this system"
+		return "not known on this system", false
 	}
-	return fmt.Sprint(must(strconv.Atoi(string(match[1])))/1024, " MiB")
+	return fmt.Sprint(must(strconv.Atoi(string(match[1])))/1024, " MiB"), true
 }
 
 // post sends a JSON body, and returns the answer.

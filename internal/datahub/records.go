@@ -56,7 +56,7 @@ func parseFrom(first int, records [][]byte, runID string) ([]aspect.Write, error
 		start := len(writes)
 		var err error
 		if writes, err = appendRecord(writes, raw, runID); err != nil {
-			where := aspect.Write{Record: first + i, URN: urn.URN{Text: claimedURN(raw)}}.Where()
+			where := aspect.Write{Record: first + i, URN: urn.URN{Text: ClaimedURN(raw)}}.Where()
 			return nil, fault.At(err, "%s", where)
 		}
 		for j := start; j < len(writes); j++ {
@@ -110,8 +110,8 @@ func (r *record) run(override string) (string, error) {
 	return "", nil
 }
 
-// claimedURN finds the URN that a bad record is about, even if the record cannot be decoded.
-func claimedURN(raw []byte) string {
+// ClaimedURN finds the URN that a record says it is about, even if the record cannot be decoded.
+func ClaimedURN(raw []byte) string {
 	for _, path := range []string{"proposedSnapshot.*.urn", "entityUrn", "resource"} {
 		if text := gjson.GetBytes(raw, path).Str; text != "" {
 			return text

@@ -1,0 +1,54 @@
+package cli_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
+
+	"winnow/internal/testkit/apitest"
+	"winnow/internal/testkit/samples"
+)
+
+// roundTrip exports a server, and checks that an empty one which ingests that exports the same.
+func roundTrip(t *testing.T, s *apitest.Server) (exported, report string) {
+	t.Helper()
+	exported, other := pipeThrough(t, s, 0, "", "export", "--include-soft-deleted"), apitest.Start(t)
+	report = pipeThrough(t, other, 0, exported, "ingest", "--json", "-")
+	if diff := cmp.Diff(exported, pipeThrough(t, other, 0, "", "export", "--include-soft-deleted")); diff != "" {
+		t.Errorf("the second export differs: %.2000s", diff)
+	}
+	return exported, report
+}
+
+func TestExportOfEverySampleSurvivesARoundTrip(t *testing.T) {
+	paths, err := filepath.Glob(samples.Path(t, "files", "*.json"))
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no sample files: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			s := apitest.Start(t)
+			first := pipeThrough(t, s, 0, "", "ingest", "--json", path)
+			_, second := roundTrip(t, s)
+			const figures = "[entitiesCreated,aspectsChanged,timeseriesValues]"
+			wantFields(t, second, figures, gjson.Get(first, figures).Raw)
+		})
+	}
+}
+
+func TestExportReadsEveryPage(t *testing.T) {
+	var records strings.Builder
+	for i := range 45 {
+		fmt.Fprintf(&records, `{"entityUrn":"urn:li:tag:t%d","aspectName":"tagProperties","aspect":{"json":{"name":"é😀"}}}
+			{"entityUrn":"urn:li:tag:t7","aspectName":"operation","aspect":{"json":{"timestampMillis":%[1]d}}}`, i)
+	}
+	s := apitest.Start(t)
+	pipeThrough(t, s, 0, records.String(), "ingest", "-")
+	exported, report := roundTrip(t, s)
+	wantFields(t, report, "[records,entitiesCreated,timeseriesValues]", "[90,45,45]")
+	wantFields(t, exported, "0.aspect.value", `"{\"name\":\"\\u00e9\\ud83d\\ude00\"}"`)
+}
