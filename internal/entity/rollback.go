@@ -23,6 +23,8 @@ type RollbackReport struct {
 	AspectsDeleted   int64 `json:"aspectsDeleted"`
 	AspectsReverted  int64 `json:"aspectsReverted"`
 	TimeseriesValues int64 `json:"timeseriesValues"`
+	// UnsafeAspects counts what others added to the unsafe entities.
+	UnsafeAspects int64 `json:"unsafeAspects"`
 }
 
 // DeletedEntities lists the entities that cease to exist.
@@ -82,6 +84,7 @@ func (b *rollback) plan(name string) {
 	b.Destroys(b.Exists("SELECT 1 FROM touched"))
 	unsafe := b.ListURNs(operation.ListUnsafe, "SELECT e.urn FROM touched t CROSS JOIN entity e WHERE t.fate = $1 AND e.id = t.id", fateUnsafe)
 	b.CoverList(operation.ListUnsafe)
+	b.report.UnsafeAspects = b.countAdditions()
 
 	NewTargets(b.Tx)
 	AddTargets(b.Tx, "e.id IN (SELECT id FROM touched WHERE fate = $1 OR fate = $2 AND $3)", fateGoes, fateUnsafe, b.nuke)

@@ -6,7 +6,6 @@
 package gql
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,17 +15,17 @@ import (
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"winnow/internal/fault"
 	"winnow/internal/reply"
+	"winnow/internal/rest"
 )
 
 // MaxBody is the size of the largest request, in bytes.
-const MaxBody = 64 << 20
+const MaxBody = rest.MaxBody
 
 const (
 	jsonType     = "application/json"
@@ -50,7 +49,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply.Refuse(w, http.StatusUnsupportedMediaType, fault.InvalidInput, "send JSON in UTF-8, with Content-Type: "+jsonType)
 		return
 	}
-	body, err := readBody(w, r)
+	body, err := rest.ReadBody(r)
 	if err != nil {
 		reply.Error(w, r, err)
 		return
@@ -129,21 +128,4 @@ func isJSON(contentType string) bool {
 	mediaType, params, err := mime.ParseMediaType(contentType)
 	charset := params["charset"]
 	return err == nil && mediaType == jsonType && (charset == "" || strings.EqualFold(charset, "utf-8"))
-}
-
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	tooLarge := fault.New(fault.LimitExceeded, "the body is larger than %s; send it in several calls", humanize.IBytes(MaxBody))
-	if r.ContentLength > MaxBody {
-		return nil, tooLarge
-	}
-	// With room for the last, empty read, a body of known length is never copied.
-	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
-	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, MaxBody))
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return nil, tooLarge
-	}
-	if err != nil {
-		return nil, fault.Invalid("the body was cut short; send it again")
-	}
-	return body.Bytes(), nil
 }

@@ -62,7 +62,14 @@ func Error(w http.ResponseWriter, r *http.Request, err error) {
 // Refuse answers with an error for which HTTP has a more exact status than its code's.
 func Refuse(w http.ResponseWriter, status int, code fault.Code, message string) {
 	type object = map[string]any
-	JSON(w, status, object{"errors": []object{{"message": message, "extensions": object{"code": code}}}})
+	// DataHub's clients look for the message at the top, and meet refusals that come before any route of theirs.
+	JSON(w, status, object{"message": message, "errors": []object{{"message": message, "extensions": object{"code": code}}}})
+}
+
+// WrongMethod answers that a path takes only the listed methods.
+func WrongMethod(w http.ResponseWriter, allowed string) {
+	w.Header().Set("Allow", allowed)
+	Refuse(w, http.StatusMethodNotAllowed, fault.InvalidInput, "this path takes only "+allowed)
 }
 
 // JSON answers with a value.

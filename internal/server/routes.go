@@ -1,15 +1,17 @@
 package server
 
 import (
-	"fmt"
 	"net/http"
 
 	"winnow/graph"
 	"winnow/internal/auth"
 	"winnow/internal/console"
 	"winnow/internal/fault"
+	"winnow/internal/gms"
 	"winnow/internal/gql"
+	"winnow/internal/here"
 	"winnow/internal/reply"
+	"winnow/internal/rest"
 	"winnow/internal/sqldb"
 )
 
@@ -23,6 +25,9 @@ func (s *Server) routes() http.Handler {
 	private.Handle("/graphql", only(http.MethodPost, gql.NewHandler(graph.NewSchema(s.App))))
 	private.Handle("/blobs", only(http.MethodPost, fallible(s.upload)))
 	private.Handle("/blobs/{dataHandle}", only(http.MethodGet, fallible(s.download)))
+	private.Handle("/api/graphql", only(http.MethodPost, gql.NewHandler(gms.Schema(s.App))))
+	rest.Mount(private, gms.Routes(s.App))
+	rest.Mount(private, here.Routes(s.App.Catalogs))
 	private.Handle("/", fallible(notFound))
 
 	// Whatever is not listed here needs a token.
@@ -34,7 +39,7 @@ func (s *Server) routes() http.Handler {
 	public.Handle("/{$}", only(http.MethodGet, http.RedirectHandler("/playground", http.StatusFound)))
 	public.Handle("/", guard(private))
 
-	return logRequests(s.config.Logger, recoverPanics(noSniff(public)))
+	return logRequests(s.config.Logger, recoverPanics(noSniff(gms.EscapeURNs(public))))
 }
 
 // fallible is a handler that leaves it to reply to answer with its error.
@@ -57,8 +62,7 @@ func only(method string, next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		w.Header().Set("Allow", allowed)
-		reply.Refuse(w, http.StatusMethodNotAllowed, fault.InvalidInput, fmt.Sprintf("this path takes only %s", allowed))
+		reply.WrongMethod(w, allowed)
 	})
 }
 

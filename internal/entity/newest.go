@@ -1,0 +1,33 @@
+package entity
+
+import (
+	"context"
+	"time"
+
+	"winnow/internal/sqldb"
+)
+
+// NewestValues returns up to limit values of a time-series aspect that pass a test, newest first. Either end may be nil.
+func (e *Entity) NewestValues(
+	ctx context.Context, name string, start, end *time.Time, limit int, passes func(value []byte) bool,
+) ([][]byte, error) {
+	r := sampleRange{name, start, end}
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	var args sqldb.Args
+	where := r.condition(&args) + " AND NOT s.replaced AND s.entity = " + args.Add(e.id) + " ORDER BY s.at DESC, s.identity DESC"
+	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) ([][]byte, error) {
+		var values [][]byte
+		for row := range tx.Query("SELECT (SELECT data FROM sample_body b WHERE b.id = s.body) FROM sample s WHERE "+where, args...) {
+			if len(values) == limit {
+				break
+			}
+			var value []byte
+			if row.Scan(&value); passes(value) {
+				values = append(values, value)
+			}
+		}
+		return values, nil
+	})
+}

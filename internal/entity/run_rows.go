@@ -1,0 +1,78 @@
+package entity
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"winnow/internal/aspect"
+	"winnow/internal/sqldb"
+)
+
+// RunRow is an aspect, or one time-series value, that a run wrote to an entity.
+type RunRow struct {
+	URN    string
+	Aspect string
+	// WrittenAt is the time of the run's last write if the row is a time-series value, whose arrival is not recorded.
+	WrittenAt time.Time
+}
+
+// Rows lists up to limit of what Aspects counts, in the entities of a status, after passing over offset of them.
+func (r *Run) Rows(ctx context.Context, status StatusFilter, offset, limit int) ([]RunRow, error) {
+	return sqldb.View(ctx, r.db, func(tx *sqldb.Tx) ([]RunRow, error) {
+		var rows []RunRow
+		for row := range r.rows(tx, status) {
+			if len(rows) == limit {
+				break
+			}
+			if offset--; offset < 0 {
+				rows = append(rows, row)
+			}
+		}
+		return rows, nil
+	})
+}
+
+func (r *Run) rows(tx *sqldb.Tx, status StatusFilter) iter.Seq[RunRow] {
+	return func(yield func(RunRow) bool) {
+		lastURN := map[string]string{} // By aspect. An entity's commits come together, so this finds every repeat.
+		for row := range tx.Query(`SELECT e.urn, l.at, l.writes FROM log l CROSS JOIN entity e
+			WHERE l.run = $1 AND l.run <> 0 AND e.id = l.entity AND `+status.condition()+" ORDER BY l.entity, l.seq", r.number) {
+			var text, data string
+			var at int64
+			row.Scan(&text, &at, &data)
+			writes, err := decodeWrites(data)
+			tx.Fail(err)
+			for _, w := range writes {
+				if lastURN[w.aspect] != text && !yield(RunRow{text, w.aspect, sqldb.Time(at)}) {
+					return
+				}
+				lastURN[w.aspect] = text
+			}
+		}
+		for row := range tx.Query(`SELECT e.urn, s.aspect FROM (
+				SELECT DISTINCT entity, aspect, at, identity FROM sample WHERE run = $1 AND run <> 0) s CROSS JOIN entity e
+			WHERE e.id = s.entity AND `+status.condition()+" ORDER BY s.entity, s.aspect", r.number) {
+			value := RunRow{WrittenAt: r.LastWriteAt()}
+			if row.Scan(&value.URN, &value.Aspect); !yield(value) {
+				return
+			}
+		}
+	}
+}
+
+// countAdditions counts the current aspects of the unsafe entities, status aside, that others wrote last.
+func (b *rollback) countAdditions() (n int64) {
+	for row := range b.Query("SELECT h.slots FROM touched t CROSS JOIN head h WHERE t.fate = $1 AND h.entity = t.id", fateUnsafe) {
+		var data string
+		row.Scan(&data)
+		h, err := decodeHead(data)
+		b.Fail(err)
+		for _, s := range h.slots {
+			if s.run != b.run && s.aspect != aspect.Status {
+				n++
+			}
+		}
+	}
+	return n
+}

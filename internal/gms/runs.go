@@ -1,0 +1,175 @@
+package gms
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+
+	"winnow/internal/aspect"
+	"winnow/internal/entity"
+	"winnow/internal/fault"
+	"winnow/internal/page"
+)
+
+// defaultRows is the length of a list whose caller names none, and of a rollback's sample.
+const defaultRows = 100
+
+type listInput struct {
+	Offset      int  `json:"pageOffset"`
+	Size        int  `json:"pageSize"`
+	IncludeSoft bool `json:"includeSoft"`
+}
+
+// listRuns lists the runs, newest first. Those that have been rolled back count as soft-deleted.
+func (s service) listRuns(ctx context.Context, in listInput) (any, error) {
+	if err := checkWindow(in.Offset, in.Size); err != nil {
+		return nil, err
+	}
+	runs, err := collect(ctx, s.Entities.Runs, in.Offset, cmp.Or(in.Size, defaultRows), func(run *entity.Run) bool {
+		return in.IncludeSoft || run.Status() == entity.RunActive
+	})
+	if err != nil {
+		return nil, err
+	}
+	list := make([]object, len(runs))
+	for i, run := range runs {
+		counts, err := run.Aspects(ctx)
+		if err != nil {
+			return nil, err
+		}
+		var rows int64
+		for _, c := range counts {
+			rows += c.Count
+		}
+		list[i] = object{"runId": run.ID, "rows": rows, "timestamp": run.LastWriteAt().UnixMilli()}
+	}
+	return list, nil
+}
+
+type describeInput struct {
+	RunID         string `json:"runId"`
+	Start         int    `json:"start"`
+	Count         int    `json:"count"`
+	IncludeSoft   bool   `json:"includeSoft"`
+	IncludeAspect bool   `json:"includeAspect"`
+}
+
+// row is an aspect that a run wrote.
+type row struct {
+	RunID     string `json:"runId"`
+	URN       string `json:"urn"`
+	Aspect    string `json:"aspectName"`
+	Timestamp int64  `json:"timestamp"`
+	// Value is the aspect's current value, whoever wrote it.
+	Value json.RawMessage `json:"aspect,omitempty"`
+}
+
+func (s service) describeRun(ctx context.Context, in describeInput) (any, error) {
+	return s.rows(ctx, in)
+}
+
+func (s service) rows(ctx context.Context, in describeInput) ([]row, error) {
+	if err := checkWindow(in.Start, in.Count); err != nil {
+		return nil, err
+	}
+	run, err := s.Entities.Run(ctx, in.RunID)
+	if err != nil {
+		return nil, err
+	}
+	if run == nil {
+		return nil, fault.New(fault.NotFound, "there is no run %q; `datahub ingest list-runs` lists them", in.RunID)
+	}
+	status := entity.StatusLive
+	if in.IncludeSoft {
+		status = entity.StatusAny
+	}
+	found, err := run.Rows(ctx, status, in.Start, cmp.Or(in.Count, defaultRows))
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]row, len(found))
+	for i, r := range found {
+		rows[i] = row{RunID: run.ID, URN: r.URN, Aspect: r.Aspect, Timestamp: r.WrittenAt.UnixMilli()}
+		if !in.IncludeAspect {
+			continue
+		}
+		current, err := s.aspect(ctx, r.URN, r.Aspect)
+		if err != nil {
+			return nil, err
+		}
+		if current != nil {
+			rows[i].Value = current.Value
+		}
+	}
+	return rows, nil
+}
+
+type rollbackInput struct {
+	RunID  string `json:"runId"`
+	DryRun bool   `json:"dryRun"`
+	Safe   *bool  `json:"safe"`
+	// HardDelete is the older opposite of Safe, which overrules it.
+	HardDelete bool `json:"hardDelete"`
+}
+
+func (s service) rollback(ctx context.Context, in rollbackInput) (any, error) {
+	// The sample comes first: afterwards the rows are gone, or a dry run is holding a connection.
+	sample, err := s.rows(ctx, describeInput{RunID: in.RunID, IncludeSoft: true})
+	if err != nil {
+		return nil, err
+	}
+	nuke := in.HardDelete
+	if in.Safe != nil {
+		nuke = !*in.Safe
+	}
+	report, err := s.Entities.Rollback(ctx, entity.RollbackInput{RunID: in.RunID, Nuke: nuke}, forced(in.DryRun))
+	if err != nil {
+		return nil, err
+	}
+	deleted, err := report.DeletedEntities(ctx, page.Request{})
+	if err != nil {
+		return nil, err
+	}
+	entities, err := deleted.TotalCount(ctx)
+	if err != nil {
+		return nil, err
+	}
+	urns, err := collect(ctx, report.UnsafeEntities, 0, math.MaxInt, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	unsafe := make([]object, len(urns))
+	for i, text := range urns {
+		unsafe[i] = object{"urn": text}
+	}
+	reverted := report.AspectsDeleted + report.AspectsReverted + report.TimeseriesValues
+	if reverted > 0 { // The client shows the sample as the first of these, and the report's figures leave status out.
+		sample = slices.DeleteFunc(sample, func(r row) bool { return r.Aspect == aspect.Status })
+	}
+	return object{
+		"aspectRowSummaries": sample, "aspectsReverted": reverted, "aspectsAffected": report.UnsafeAspects,
+		"entitiesAffected": entities, "entitiesDeleted": entities, // The client prints the first as the number deleted.
+		"unsafeEntitiesCount": len(unsafe), "unsafeEntities": unsafe,
+	}, nil
+}
+
+// collect reads a paged list, and returns up to limit of the nodes that it keeps, after passing over offset of them.
+func collect[T any](
+	ctx context.Context, list func(context.Context, page.Request) (*page.Page[T], error), offset, limit int, keep func(T) bool,
+) ([]T, error) {
+	var all []T
+	for request := (page.Request{First: page.MaxSize}); ; {
+		p, err := list(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(p.Nodes, func(node T) bool { return !keep(node) })...)
+		if !p.PageInfo.HasNextPage || len(all)-offset >= limit {
+			all = all[min(offset, len(all)):]
+			return all[:min(limit, len(all))], nil
+		}
+		request.After = *p.PageInfo.EndCursor
+	}
+}

@@ -1,0 +1,112 @@
+package gms
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+
+	"winnow/internal/aspect"
+	"winnow/internal/datahub"
+	"winnow/internal/entity"
+	"winnow/internal/fault"
+	"winnow/internal/lifecycle"
+)
+
+// ingest writes records. DataHub has no call for a soft delete or its undoing: its clients write status, under no run.
+// Such writes become operations, so that they are audited and cannot create an entity. They wait for the other
+// writes, so a call with a bad record still changes nothing.
+func (s service) ingest(ctx context.Context, records [][]byte) error {
+	writes, err := datahub.ParseRecords(records, "")
+	if err != nil {
+		return err
+	}
+	writes, requests, err := takeRequests(writes)
+	if err != nil {
+		return err
+	}
+	if err := s.write(ctx, writes); err != nil || len(requests) == 0 {
+		return err
+	}
+	return s.grant(ctx, requests)
+}
+
+// write spares a call without writes its turn at the database.
+func (s service) write(ctx context.Context, writes []aspect.Write) error {
+	if len(writes) == 0 {
+		return nil
+	}
+	_, err := s.Entities.Ingest(ctx, writes)
+	return err
+}
+
+// request is a write of no run that asks for its entity to be live or soft-deleted.
+type request struct {
+	aspect.Write
+	wanted entity.StatusFilter
+}
+
+// saysMore reports whether the write does anything to status besides setting removed.
+func (r request) saysMore() bool {
+	return r.Aspect == aspect.Status && !bytes.Equal(r.Body, aspect.WithRemoved(nil, r.wanted == entity.StatusDeleted))
+}
+
+// takeRequests takes the requests out of writes. It returns, by URN, those that nothing later in the call overrules.
+func takeRequests(writes []aspect.Write) (others []aspect.Write, requests map[string]request, err error) {
+	others, requests = writes[:0], map[string]request{}
+	for _, w := range writes {
+		wanted, err := entity.StatusAfter(&w)
+		if err != nil {
+			return nil, nil, fault.At(err, "%s", w.Where())
+		}
+		if wanted != entity.StatusAny && w.Run == "" {
+			requests[w.URN.Text] = request{w, wanted}
+			continue
+		}
+		if wanted != entity.StatusAny || requests[w.URN.Text].wanted == entity.StatusDeleted && entity.Revives(&w) {
+			delete(requests, w.URN.Text)
+		}
+		others = append(others, w)
+	}
+	return others, requests, nil
+}
+
+// grant soft-deletes and restores. A URN that does not exist is no error, because stateful connectors soft-delete the
+// job that will hold their checkpoint before they first write it.
+func (s service) grant(ctx context.Context, requests map[string]request) error {
+	urns := slices.Sorted(maps.Keys(requests))
+	statuses, err := s.Entities.Statuses(ctx, urns)
+	if err != nil {
+		return err
+	}
+	var hide, restore entity.Selector
+	var values []aspect.Write
+	for _, text := range urns {
+		r := requests[text]
+		status, exists := statuses[text]
+		plain := false // Scripts send "not removed" with everything that they write, and that is no restore.
+		switch {
+		case r.wanted == entity.StatusDeleted:
+			hide.URNs = append(hide.URNs, text)
+		case status == entity.StatusDeleted:
+			restore.URNs = append(restore.URNs, text)
+		default:
+			plain = true
+		}
+		if exists && (plain || r.saysMore()) {
+			values = append(values, r.Write)
+		}
+	}
+	// Only a restore can be blocked, so it goes first.
+	if restore.URNs != nil {
+		if _, err := s.Lifecycle.Restore(ctx, lifecycle.RestoreInput{Selector: restore}, forced(false)); err != nil {
+			return err
+		}
+	}
+	if hide.URNs != nil {
+		if _, err := s.Lifecycle.Delete(ctx, entity.DeleteInput{Selector: hide, Mode: entity.Soft}, forced(false)); err != nil {
+			return err
+		}
+	}
+	return s.write(ctx, values)
+}
