@@ -37,7 +37,7 @@ func newPurge() *cobra.Command {
 		Use:               "purge ITEM...",
 		Short:             "Erase items before they expire",
 		Long:              `Erase items before they expire. "winnow bin list" gives their ids.`,
-		Example:           `  winnow bin purge ITEM -n`,
+		Example:           `  winnow bin purge 18-1798884775916-1 -n`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: binItems,
 	}, func(_ *session, items []string) (*call, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"winnow/internal/aspect"
 	"winnow/internal/client"
 	"winnow/internal/fault"
 )
@@ -47,6 +48,7 @@ A hard delete erases them for good, so it shows its impact and asks first.`,
 	flags.Var(&f.start, "start-time", "with --aspect: keep values before this `time` (UTC unless it has a zone)")
 	flags.Var(&f.end, "end-time", "with --aspect: keep values after this `time`")
 	cmd.MarkFlagsMutuallyExclusive("soft", "hard")
+	completeFlag(cmd, "aspect", oneOf(aspect.TimeseriesNames()...))
 	cmd.AddCommand(newDeleteReferences())
 	return operationCommand(cmd, f.call)
 }

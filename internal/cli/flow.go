@@ -117,8 +117,8 @@ func (f *flow) confirmedPreview(ctx context.Context) (report, error) {
 	}
 	switch {
 	case r.blocked():
-		return r, reportError{fault.New(fault.Blocked,
-			"blocked, so nothing was changed: %s\n--force overrides no blocker.", r.Get("blockers.0.message")), r}
+		return r, reportError{fault.New(fault.Blocked, "nothing was changed: clear the %s first; --force overrides none",
+			quantity(r.Get("blockers.#").Int(), "blocker")), r}
 	case !needsConsent:
 		return r, nil
 	case !isTerminal(f.stdin):
@@ -149,7 +149,7 @@ func (f *flow) apply(ctx context.Context, plan *string) (report, error) {
 	r, err := f.call.apply(ctx, f.api, options)
 	switch {
 	case fault.Is(err, fault.PlanChanged):
-		err = fmt.Errorf("%w\nNothing was changed. Since the preview, something that it covers has changed, or the flags have", err)
+		err = fmt.Errorf("%w\nNothing was changed. Either the flags or something that the preview covered are no longer the same", err)
 	case fault.Is(err, fault.Unavailable), errors.Is(err, context.Canceled):
 		err = fmt.Errorf("%w\nThe change may have been made all the same; see \"winnow operations list\"", err)
 	}

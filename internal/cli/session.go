@@ -16,6 +16,7 @@ import (
 	"winnow/internal/client"
 	"winnow/internal/fault"
 	"winnow/internal/server"
+	"winnow/internal/urn"
 )
 
 // session is what a client command works with.
@@ -36,7 +37,7 @@ func clientCommand(cmd *cobra.Command, run func(ctx context.Context, s *session,
 	flags.Bool("json", false, "print JSON, and nothing else, on standard output")
 	withVariable(flags, "server", "data-dir")
 	if cmd.Args == nil {
-		cmd.Args, cmd.ValidArgsFunction = cobra.NoArgs, cobra.NoFileCompletions
+		cmd.Args, cmd.ValidArgsFunction = noArguments, cobra.NoFileCompletions
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		api, err := connect(flags)
@@ -50,6 +51,14 @@ func clientCommand(cmd *cobra.Command, run func(ctx context.Context, s *session,
 		return withConnectionHint(run(cmd.Context(), s, args))
 	}
 	return cmd
+}
+
+// noArguments is cobra.NoArgs, with a hint for the likeliest slip.
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && urn.HasPrefix(args[0]) && cmd.Flags().Lookup("urn") != nil {
+		return fmt.Errorf("put --urn before %q", fault.Clip(args[0]))
+	}
+	return cobra.NoArgs(cmd, args)
 }
 
 // connect returns a client of the server that a client command's flags name.
@@ -80,7 +89,8 @@ func findToken(base *url.URL, dataDir string) string {
 func withConnectionHint(err error) error {
 	switch {
 	case fault.Is(err, fault.Unauthenticated):
-		return fmt.Errorf("%w\nSet WINNOW_TOKEN or, for a server on this machine, name its folder with --data-dir", err)
+		return fault.New(fault.Unauthenticated,
+			"the token is missing or wrong; set WINNOW_TOKEN or, for a server on this machine, name its folder with --data-dir")
 	case fault.Is(err, fault.Unavailable):
 		return fmt.Errorf("%w\nCheck that the server is running, and that --server or WINNOW_SERVER names it", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"winnow/internal/fault"
@@ -32,18 +33,32 @@ func (s *session) readURNFile(path string) ([]string, error) {
 	return urns, fault.At(err, "%s", path)
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+var (
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// headerPattern captures the empty cells that a spreadsheet may have put after the header, and any other columns.
+	headerPattern = regexp.MustCompile(`(?i)^"?` + csvHeader + `"?(?:([,;]*)|[,;\t](.+))$`)
+)
 
 // parseURNs reads one URN a line. It is not a CSV reader, since most URNs hold commas and few people quote them.
 func parseURNs(text string) ([]string, error) {
 	var urns []string
+	var emptyCells string
 	for i, line := range strings.Split(lineEnds.Replace(text), "\n") {
-		line = unquote(strings.TrimSpace(line))
-		if line == "" || len(urns) == 0 && strings.EqualFold(line, csvHeader) {
+		line = strings.TrimSpace(line)
+		if header := headerPattern.FindStringSubmatch(line); header != nil {
+			if header[2] != "" {
+				// Such a column may well say "keep", and passing over it would delete that row too.
+				return nil, fault.Invalid("line %d: there are other columns (%s); leave only the column urn, and only the rows to act on",
+					i+1, fault.Clip(header[2]))
+			}
+			emptyCells = header[1]
+			continue
+		}
+		if line = unquote(strings.TrimSuffix(line, emptyCells)); line == "" {
 			continue
 		}
 		if _, err := urn.Parse(line); err != nil {
-			return nil, fault.Invalid("line %d: %v\nA URN file has one URN a line, and no other columns.", i+1, err)
+			return nil, fault.Invalid("line %d: %v", i+1, err)
 		}
 		urns = append(urns, line)
 	}

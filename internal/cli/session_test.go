@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"net/url"
+	"testing"
+
+	"winnow/internal/auth"
+)
+
+func TestAFoundTokenStaysOnThisMachine(t *testing.T) {
+	t.Setenv("WINNOW_TOKEN", "")
+	folder := t.TempDir()
+	token, err := auth.AdminToken(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for host, want := range map[string]string{
+		"127.0.0.1:1": token, "localhost": token, "[::1]:1": token, "winnow.example": "", "localhost.example": "",
+	} {
+		if got := findToken(&url.URL{Host: host}, folder); got != want {
+			t.Errorf("%s gets the token %q", host, got)
+		}
+	}
+}
