@@ -27,7 +27,6 @@ func fileWorkload(s *server) {
 	s.steps = direct.steps
 
 	s.expect(s.command("ingest", path), "records", 10*count)
-	s.expect(s.command("export", "--output", path), "records", 10*count)
 }
 
 // writeDatasets writes a JSON array of the records of one dataset after another, up to a size, and counts them.

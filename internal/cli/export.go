@@ -34,6 +34,9 @@ snapshot of one moment.`,
 	selection, flags := addExportSelection(cmd), cmd.Flags()
 	output := flags.StringP("output", "o", "-", "the `file` to write, which is replaced only once the export is complete")
 	return clientCommand(cmd, func(ctx context.Context, s *session, _ []string) error {
+		if err := selection.load(s); err != nil {
+			return err
+		}
 		var totals exportTotals
 		export := func(w io.Writer) error {
 			e := &exporter{api: s.api, out: recordfile.NewWriter(w), selection: selection}

@@ -47,7 +47,7 @@ func entitiesQuery(count int) string {
 
 func (e *exporter) run(ctx context.Context) error {
 	var page []string
-	for urn, err := range e.selection.urns(ctx, e.api) {
+	for urn, err := range e.selection.all(ctx, e.api) {
 		if err != nil {
 			return err
 		}
@@ -81,7 +81,7 @@ func (e *exporter) writePage(ctx context.Context, urns []string) error {
 			if err := e.writeEntity(ctx, entity); err != nil {
 				return err
 			}
-		} else if len(e.selection.named) > 0 {
+		} else if len(e.selection.urns) > 0 {
 			return fault.New(fault.NotFound, "%s does not exist, or is soft-deleted and needs --include-soft-deleted", fault.Clip(urn))
 		}
 	}

@@ -13,23 +13,32 @@ import (
 const exportListQuery = `query($filter: EntityFilter, $status: StatusFilter!, $first: Int!, $after: String) {
 	entities(filter: $filter, status: $status, first: $first, after: $after) { nodes { urn } pageInfo { hasNextPage endCursor } } }`
 
-// exportSelection is the flags that say which entities to export.
+// exportSelection says which entities to export.
 type exportSelection struct {
-	filter                      *filterFlags
-	named                       []string
+	*selectorFlags
 	includeDeleted, onlyDeleted bool
 }
 
 func addExportSelection(cmd *cobra.Command) *exportSelection {
-	s, flags := &exportSelection{filter: addFilterFlags(cmd)}, cmd.Flags()
-	flags.StringArrayVar(&s.named, "urn", nil, "only the entity with this `URN`; may be repeated")
+	s, flags := &exportSelection{selectorFlags: addSelectorFlags(cmd)}, cmd.Flags()
 	flags.BoolVar(&s.includeDeleted, "include-soft-deleted", false, "also export soft-deleted entities, with a status that says so")
 	flags.BoolVar(&s.onlyDeleted, "only-soft-deleted", false, "export only soft-deleted entities")
-	cmd.MarkFlagsMutuallyExclusive("include-soft-deleted", "only-soft-deleted")
-	for _, filter := range []string{"entity-type", "platform", "env", "query", "container", "only-soft-deleted"} {
-		cmd.MarkFlagsMutuallyExclusive("urn", filter)
+	for _, other := range []string{"include-soft-deleted", "urn", "urn-file"} {
+		cmd.MarkFlagsMutuallyExclusive("only-soft-deleted", other)
 	}
 	return s
+}
+
+// load checks the selectors, of which there may be none, and puts the URNs of a file in urns.
+func (s *exportSelection) load(session *session) error {
+	input, err := s.input(session)
+	if err != nil || len(input) == 0 {
+		return err
+	}
+	if urns, ok := input["urns"].([]string); ok {
+		s.urns = urns
+	}
+	return oneSelector(input, "")
 }
 
 // status returns a StatusFilter.
@@ -43,11 +52,11 @@ func (s *exportSelection) status() string {
 	return "LIVE"
 }
 
-// urns yields the URNs of the selected entities, in byte order.
-func (s *exportSelection) urns(ctx context.Context, api *client.Client) iter.Seq2[string, error] {
+// all yields the URNs of the selected entities, in byte order.
+func (s *exportSelection) all(ctx context.Context, api *client.Client) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		if len(s.named) > 0 {
-			for _, urn := range slices.Compact(slices.Sorted(slices.Values(s.named))) {
+		if len(s.urns) > 0 {
+			for _, urn := range slices.Compact(slices.Sorted(slices.Values(s.urns))) {
 				if !yield(urn, nil) {
 					return
 				}

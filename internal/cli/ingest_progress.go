@@ -18,6 +18,7 @@ func newProgress(w io.Writer, doing string, bytes int64) progress {
 		progressbar.OptionSetWidth(20),
 		progressbar.OptionShowBytes(true),
 		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionClearOnFinish(),
 	)}
 }
