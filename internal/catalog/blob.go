@@ -7,6 +7,7 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -103,11 +104,9 @@ func (s *Service) abandon(ctx context.Context, store objstore.Store, blobs []*bl
 	s.runner.Wake()
 }
 
-// queueErasure queues the objects of the blobs in a FROM clause. Keys are never reused, so they need no stamp.
+// queueErasure queues the objects of the blobs in a FROM clause.
 func queueErasure(tx *sqldb.Tx, operationID int64, from string, args ...any) {
-	// A bare NULL in a subquery would be text on PostgreSQL.
-	operation.Queue(tx, operationID, `SELECT store, '' AS folder, object_key AS source,
-		NULLIF(object_key, object_key) AS destination, size, '' AS stamp FROM `+from, args...)
+	operation.QueueErasure(tx, operationID, "SELECT store, object_key AS source, size FROM "+from, slices.Clip(args))
 }
 
 // eraseBlobs deletes the blobs that meet a condition, and queues their objects.

@@ -38,8 +38,8 @@ func TestCheckFindsDamage(t *testing.T) {
 		"two revisions in one version":       sql("UPDATE revision SET since = 1 WHERE since = 3"),
 		"roads/a/p names a blob":             sql("DELETE FROM data_blob WHERE id = 1"),
 		"blob 2 has a wrong count":           sql("UPDATE data_blob SET uses = 2 WHERE id = 2"),
-		"is queued for erasure": sql(`INSERT INTO job (operation, store, folder, source, size, stamp)
-			SELECT 0, store, '', object_key, size, '' FROM data_blob`),
+		"is queued for erasure": sql(`INSERT INTO job (operation, store, folder, source, destination, size, stamp)
+			SELECT 0, store, '', object_key, object_key, size, '' FROM data_blob`),
 		"is missing from store": file(os.Remove),
 		"has the wrong size":    file(func(path string) error { return os.Truncate(path, 0) }),
 		"belongs to no blob":    file(func(path string) error { return os.WriteFile(path+".copy", nil, 0o600) }),

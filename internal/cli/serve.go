@@ -38,7 +38,8 @@ func newServe() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&config.DataDir, "data-dir", server.DefaultDataDir, "the `folder` for the database, the token and the default store")
 	flags.StringArrayVar(&stores, "store", nil, "a store, as `NAME=URL` with a file:/// URL; repeat it, or use commas in the variable")
-	withVariable(flags, "data-dir", "store")
+	flags.StringVar(&config.Database, "database", "", "a postgres:// `URL` (default: SQLite in the data folder)")
+	withVariable(flags, "data-dir", "store", "database")
 	return cmd
 }
 

@@ -28,8 +28,8 @@ const (
 // A dry run keeps its lists in a scratch twin of report_item.
 const (
 	previewTable   = "preview_item"
-	previewColumns = `(operation BIGINT, list BIGINT, urn TEXT, aspect TEXT, target TEXT, relationship TEXT,
-		PRIMARY KEY (operation, list, urn, aspect, target)) WITHOUT ROWID`
+	previewColumns = `(operation BIGINT, list BIGINT, number BIGINT, urn TEXT, aspect TEXT, target TEXT, relationship TEXT,
+		PRIMARY KEY (operation, list, number)) WITHOUT ROWID`
 )
 
 func itemTable(operation int64) string {
@@ -59,14 +59,14 @@ func (p *Plan) ListReferences(list List, query string, args ...any) int64 {
 }
 
 func (p *Plan) fill(list List, columns, order, query string, args []any) int64 {
-	return p.Exec(fmt.Sprintf("INSERT INTO %s SELECT %d, %d, %s FROM (%s) item ORDER BY %s",
-		itemTable(p.Operation), p.Operation, list, columns, query, order), args...)
+	return p.Exec(fmt.Sprintf("INSERT INTO %s SELECT %d, %d, ROW_NUMBER() OVER (ORDER BY %s), %s FROM (%s) item",
+		itemTable(p.Operation), p.Operation, list, order, columns, query), args...)
 }
 
 // CoverList adds a list to the digest.
 func (p *Plan) CoverList(list List) {
 	p.CoverRows("SELECT urn, aspect, target FROM "+itemTable(p.Operation)+
-		" WHERE operation = $1 AND list = $2 ORDER BY urn, aspect, target", p.Operation, int64(list))
+		" WHERE operation = $1 AND list = $2 ORDER BY number", p.Operation, int64(list))
 }
 
 // source runs a function on the transaction that can see a report's lists.
@@ -84,24 +84,17 @@ func snapshotSource(tx *sqldb.Tx) source {
 
 // URNs returns a page of one of the report's lists of URNs.
 func (i *Impact) URNs(ctx context.Context, list List, request page.Request) (*page.Page[string], error) {
-	return readList(ctx, i, list, request,
-		func(item *Reference) string { return item.Source },
-		func(urn string) Reference { return Reference{Source: urn} })
+	return readList(ctx, i, list, request, func(item *Reference) string { return item.Source })
 }
 
 // ReferenceList returns a page of the report's references.
 func (i *Impact) ReferenceList(ctx context.Context, request page.Request) (*page.Page[*Reference], error) {
-	return readList(ctx, i, ListReferences, request,
-		func(item *Reference) *Reference { return item },
-		func(item *Reference) Reference { return *item })
+	return readList(ctx, i, ListReferences, request, func(item *Reference) *Reference { return item })
 }
 
-// readList pages through items, which node converts for the caller and item converts back for the cursor.
-func readList[T any](
-	ctx context.Context, i *Impact, list List, request page.Request, node func(*Reference) T, item func(T) Reference,
-) (*page.Page[T], error) {
-	plan, after := i.Plan, Reference{}
-	reader, err := request.Open(fmt.Sprint("report", list), &plan, &after.Source, &after.Aspect, &after.Target)
+func readList[T any](ctx context.Context, i *Impact, list List, request page.Request, node func(*Reference) T) (*page.Page[T], error) {
+	plan, after := i.Plan, int64(0)
+	reader, err := request.Open(fmt.Sprint("report", list), &plan, &after)
 	if err != nil {
 		return nil, err
 	}
@@ -111,9 +104,8 @@ func readList[T any](
 	from := " FROM " + itemTable(i.OperationID) + " WHERE operation = $1 AND list = $2"
 	var nodes []T
 	err = i.source(ctx, func(tx *sqldb.Tx) error {
-		for row := range tx.Query("SELECT urn, aspect, target, relationship"+from+
-			" AND (urn, aspect, target) > ($3, $4, $5) ORDER BY urn, aspect, target LIMIT $6",
-			i.OperationID, int64(list), after.Source, after.Aspect, after.Target, reader.Limit()) {
+		for row := range tx.Query("SELECT urn, aspect, target, relationship"+from+" AND number > $3 ORDER BY number LIMIT $4",
+			i.OperationID, int64(list), after, reader.Limit()) {
 			var r Reference
 			row.Scan(&r.Source, &r.Aspect, &r.Target, &r.Relationship)
 			nodes = append(nodes, node(&r))
@@ -123,16 +115,13 @@ func readList[T any](
 	if err != nil {
 		return nil, err
 	}
-	key := func(node T) []any {
-		r := item(node)
-		return []any{i.Plan, r.Source, r.Aspect, r.Target}
-	}
+	last := func(T) []any { return []any{i.Plan, after + int64(min(len(nodes), request.First))} }
 	count := func(ctx context.Context) (n int64, err error) {
 		err = i.source(ctx, func(tx *sqldb.Tx) error {
-			n = tx.Int("SELECT COUNT(*)"+from, i.OperationID, int64(list))
+			n = tx.Int("SELECT MAX(number)"+from, i.OperationID, int64(list))
 			return nil
 		})
 		return n, err
 	}
-	return page.Of(reader, nodes, key, count), nil
+	return page.Of(reader, nodes, last, count), nil
 }

@@ -14,11 +14,12 @@ import (
 // drainBatch is how many objects are handled between two commits. A crash repeats at most that many.
 const drainBatch = 4000
 
-// Queue adds jobs, which run only once the transaction has committed. The query gives the columns store, folder,
-// source, destination (NULL to erase), size and stamp; see the table job. operation is zero if none asked for them.
-func Queue(tx *sqldb.Tx, operation int64, query string, args ...any) {
-	tx.Exec(fmt.Sprintf(`INSERT INTO job (operation, store, folder, source, destination, size, stamp)
-		SELECT %d, store, folder, source, destination, size, stamp FROM (%s) queued`, operation, query), args...)
+// QueueErasure queues objects whose keys are never used again, so that they need no stamp. The jobs run only once the
+// transaction has committed. The query gives the columns store, source and size. operation is zero if none asked.
+func QueueErasure(tx *sqldb.Tx, operation int64, query string, args sqldb.Args) {
+	insert := "INSERT INTO job (operation, store, folder, source, destination, size, stamp) SELECT " + args.Add(operation) +
+		", store, '', source, " + args.Add([]byte{}) + ", size, '' FROM (" + query + ") queued"
+	tx.Exec(insert, args...)
 }
 
 // Jobs queues jobs on objects that a planner has found by listing a store.
@@ -29,8 +30,7 @@ type Jobs struct {
 // Jobs adds the step that queues them.
 func (p *Plan) Jobs() Jobs {
 	return Jobs{p.Stage(fmt.Sprintf(`INSERT INTO job (operation, store, folder, source, destination, size, stamp)
-		SELECT %d, column1, column2, column3, CASE WHEN LENGTH(column4) > 0 THEN column4 END, column5, column6
-		FROM (@rows) queued`, p.Operation))}
+		SELECT %d, queued.* FROM (@rows) queued`, p.Operation))}
 }
 
 // Add queues a move, or an erasure if the move has no destination. folder is busy until the job is done.
@@ -92,9 +92,7 @@ func (r *Runner) jobs(ctx context.Context, operation, after int64) ([]*job, erro
 		for row := range tx.Query(`SELECT id, store, source, destination, size, stamp FROM job
 			WHERE operation = $1 AND id > $2 ORDER BY id LIMIT $3`, operation, after, drainBatch) {
 			var j job
-			var destination []byte
-			row.Scan(&j.id, &j.store, &j.Key, &destination, &j.Size, &j.Stamp)
-			j.To = string(destination)
+			row.Scan(&j.id, &j.store, &j.Key, &j.To, &j.Size, &j.Stamp)
 			jobs = append(jobs, &j)
 		}
 		return jobs, nil

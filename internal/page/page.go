@@ -69,7 +69,7 @@ func (r Request) Open(list string, key ...any) (Reader, error) {
 // Limit is how many rows to fetch: one more than the page holds, to learn whether another follows.
 func (r Reader) Limit() int { return r.first + 1 }
 
-// Of makes a page of up to Limit nodes. key gives a node's values in the order that Open decodes them.
+// Of makes a page of up to Limit nodes. key gives the last node's values, in the order that Open decodes them.
 func Of[T any](r Reader, nodes []T, key func(T) []any, count Counter) *Page[T] {
 	p := &Page[T]{Nodes: nodes, count: count}
 	if len(nodes) > r.first {

@@ -26,6 +26,8 @@ type Config struct {
 	Listen string
 	// DataDir holds the database, the admin token and, unless Stores names another, the default store.
 	DataDir string
+	// Database is a postgres:// URL. Without it, the database is a SQLite file in the data folder.
+	Database string
 	// Stores gives the URL of each store, by name.
 	Stores map[string]string
 	// AdminToken takes the place of the token in the data folder.

@@ -65,6 +65,9 @@ func asFolder(url string) string {
 }
 
 func openDatabase(ctx context.Context, config Config) (*sqldb.DB, error) {
+	if config.Database != "" {
+		return sqldb.OpenPostgres(ctx, config.Database, config.Clock)
+	}
 	path := filepath.Join(config.DataDir, DatabaseFile)
 	// SQLite would let everyone read the file, which matters in a folder that the user made.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)

@@ -26,8 +26,7 @@ const (
 
 // engine is what differs between databases.
 type engine interface {
-	// migrator returns the options with which goose brings the schema up to date.
-	migrator() (goose.Dialect, []goose.ProviderOption, error)
+	dialect() goose.Dialect
 	// ddl translates table definitions, which are written in SQLite's types.
 	ddl(text string) string
 	// dml adjusts a statement that changes rows.

@@ -9,6 +9,8 @@ import (
 	"github.com/pressly/goose/v3"
 )
 
+const versionTable = "schema_version"
+
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
@@ -18,12 +20,8 @@ func (db *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dialect, options, err := db.engine.migrator()
-	if err != nil {
-		return err
-	}
-	options = append(options, goose.WithGoMigrations(migrations...), goose.WithTableName("schema_version"))
-	provider, err := goose.NewProvider(dialect, db.writer, nil, options...)
+	provider, err := goose.NewProvider(db.engine.dialect(), db.writer, nil,
+		goose.WithGoMigrations(migrations...), goose.WithTableName(versionTable))
 	if err != nil {
 		return err
 	}

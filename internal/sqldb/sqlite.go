@@ -72,9 +72,7 @@ func sqlitePool(path, settings string, size int) *sql.DB {
 	return pool
 }
 
-func (*sqliteEngine) migrator() (goose.Dialect, []goose.ProviderOption, error) {
-	return goose.DialectSQLite3, nil, nil
-}
+func (*sqliteEngine) dialect() goose.Dialect { return goose.DialectSQLite3 }
 
 // A statement that might have to be undone by itself makes SQLite copy each page that it touches to a journal, which
 // costs a quarter of an ingestion. Here any failure ends the whole transaction, so statements are marked OR FAIL. That

@@ -16,21 +16,22 @@ CREATE UNIQUE INDEX operation_key ON operation (idempotency_key) WHERE idempoten
 CREATE TABLE report_item (
     operation    BIGINT NOT NULL,
     list         BIGINT NOT NULL,
+    number       BIGINT NOT NULL, -- from 1, in order of urn, aspect and target
     urn          TEXT NOT NULL,
     aspect       TEXT NOT NULL,
     target       TEXT NOT NULL,
     relationship TEXT NOT NULL,
-    PRIMARY KEY (operation, list, urn, aspect, target)
+    PRIMARY KEY (operation, list, number)
 ) WITHOUT ROWID;
 
 -- Objects still to be moved or erased. Keys are bytes, since a file's name need not be text.
 CREATE TABLE job (
-    id          INTEGER PRIMARY KEY,
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
     operation   BIGINT NOT NULL, -- 0 for work that no operation asked for
     store       TEXT NOT NULL,
     folder      TEXT NOT NULL,   -- the attached prefix that the object belongs to, if any
     source      BLOB NOT NULL,
-    destination BLOB,            -- NULL to erase
+    destination BLOB NOT NULL,   -- empty to erase
     size        BIGINT NOT NULL,
     stamp       TEXT NOT NULL,
     error       TEXT NOT NULL DEFAULT ''

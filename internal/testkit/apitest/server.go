@@ -77,6 +77,7 @@ func Start(t testing.TB, options ...Option) *Server {
 		Config: server.Config{
 			Listen:          "127.0.0.1:0",
 			DataDir:         dataDir,
+			Database:        testdb.URL(t),
 			Stores:          map[string]string{},
 			Clock:           clock.Now,
 			Logger:          zerolog.New(log),

@@ -26,10 +26,14 @@ func (c *Clock) Now() time.Time {
 // Advance moves the clock forward.
 func (c *Clock) Advance(d time.Duration) { c.elapsed.Add(int64(d)) }
 
-// Open returns a new database, which is closed when the test ends.
+// Open returns a new database on the engine that the tests are running on. It is closed when the test ends.
 func Open(t testing.TB, clock *Clock) *sqldb.DB {
 	t.Helper()
-	db, err := sqldb.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "winnow.db"), clock.Now)
+	open, where := sqldb.OpenPostgres, URL(t)
+	if where == "" {
+		open, where = sqldb.OpenSQLite, filepath.Join(t.TempDir(), "winnow.db")
+	}
+	db, err := open(t.Context(), where, clock.Now)
 	if err != nil {
 		t.Fatal(err)
 	}
