@@ -100,8 +100,8 @@ func selectOperation(tx *sqldb.Tx, text string) error {
 	if report.Mode != entity.Soft {
 		return fault.Invalid("operation %d is not a soft delete, so it cannot be undone; trashed data can be restored by items", id)
 	}
-	entity.AddTargets(tx, "e.deleted_by = $1 AND e.urn IN (SELECT urn FROM report_item WHERE operation = $1 AND list = $2)",
-		id, int64(operation.ListEntities))
+	entity.AddTargets(tx, "e.urn IN (SELECT urn FROM report_item WHERE operation = $1 AND list = $2)", id, int64(operation.ListEntities))
+	entity.KeepTargets(tx, "e.deleted_by = $1", id)
 	chooseTrash(tx, "SELECT d.id FROM "+entity.Targets+" t CROSS JOIN trash d WHERE d.entity = t.id AND d.operation = $1", id)
 	return nil
 }
