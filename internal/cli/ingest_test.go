@@ -31,7 +31,7 @@ func pipeThrough(t *testing.T, s *apitest.Server, status int, stdin string, args
 // largeRecord is a line of which two fill a batch.
 func largeRecord(tag, change, name string) string {
 	return fmt.Sprintf(`{"entityUrn":"urn:li:tag:%s","changeType":%q,"aspectName":"tagProperties","aspect":{"json":{"name":%q,"description":"%s"}}}`+"\n",
-		tag, change, name, strings.Repeat("x", 1_500_000))
+		tag, change, name, strings.Repeat("x", 2_250_000))
 }
 
 func largeRecords(tags ...string) string {

@@ -15,7 +15,7 @@ import (
 
 const (
 	// batchSize is the size in bytes from which a batch ends with its last entity.
-	batchSize = 4 << 20
+	batchSize = 6 << 20
 	// maxBatchSize is the size that only a batch of one record exceeds.
 	maxBatchSize = 2 * batchSize
 )

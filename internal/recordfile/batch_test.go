@@ -104,7 +104,7 @@ func TestARecordThatNoServerTakesIsNotReadWhole(t *testing.T) {
 }
 
 func TestBatchesEndBetweenEntities(t *testing.T) {
-	const size = 1_500_000
+	const size = 2_250_000
 	a, b, c, huge := record("a", size), record("b", size), record("c", size), record("c", 6*size)
 	content := strings.Join([]string{a, a, a, b, b, b, b, b, b, c, huge, c}, "\n")
 	batches, err := read(t, content)
