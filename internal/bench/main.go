@@ -20,6 +20,7 @@ var (
 	entities   = flag.Int("entities", 100_000, "the size of each workload but versions, which its comment relates to this number")
 	partitions = flag.Int("partitions", 10_000, "partitions in the version workload")
 	fileSize   = flag.Int64("file-size", 1000, "megabytes in the file workload")
+	database   = flag.String("database", "", "a postgres:// URL, at which each workload makes and drops a schema (default: SQLite)")
 	binary     = flag.String("binary", "", "the winnow to run (default: build this one)")
 )
 

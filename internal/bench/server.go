@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,8 +15,10 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
 )
 
@@ -30,8 +34,8 @@ func build(folder string) string {
 
 // server is a winnow process on an empty data folder, and the times taken on it.
 type server struct {
-	url, folder string
-	process     *exec.Cmd
+	url, folder, schema string
+	process             *exec.Cmd
 	// busy adds up the time spent in calls.
 	busy  time.Duration
 	steps []step
@@ -44,6 +48,11 @@ func startServer(parent string) *server {
 	s := &server{url: "http://" + address, folder: must(os.MkdirTemp(parent, "data-"))}
 	s.process = exec.Command(*binary, "serve", "--listen", address, "--data-dir", s.folder)
 	s.process.Env = append(os.Environ(), "WINNOW_ADMIN_TOKEN="+token)
+	if *database != "" {
+		s.schema = "bench_" + strings.ToLower(rand.Text())
+		administer("CREATE SCHEMA " + s.schema)
+	}
+	s.process.Env = append(s.process.Env, "WINNOW_DATABASE="+*database, "PGOPTIONS=-c search_path="+s.schema)
 	var log bytes.Buffer
 	s.process.Stderr = &log
 	check(s.process.Start())
@@ -62,6 +71,16 @@ func (s *server) stop() {
 	_ = s.process.Process.Kill() // It may have ended by itself.
 	_ = s.process.Wait()
 	check(os.RemoveAll(s.folder))
+	if s.schema != "" {
+		administer("DROP SCHEMA " + s.schema + " CASCADE")
+	}
+}
+
+func administer(statement string) {
+	ctx := context.Background()
+	conn := must(pgx.Connect(ctx, *database))
+	must(conn.Exec(ctx, statement))
+	check(conn.Close(ctx))
 }
 
 func (s *server) peakMemory() string {

@@ -79,7 +79,7 @@ func (s *Service) aspects(ctx context.Context, entities []*Entity, wanted func(n
 // loadHeads loads records without their logs, and the bundles of the wanted aspects.
 func loadHeads(tx *sqldb.Tx, entities []*Entity, wanted func(string) bool) map[int64]*record {
 	byID := make(map[int64]*record, len(entities))
-	heads := tx.Lookup("SELECT "+recordColumns+" FROM entity e CROSS JOIN head h WHERE e.id IN (@rows) AND h.entity = e.id",
+	heads := tx.Lookup("SELECT "+recordColumns+" FROM (@rows) k CROSS JOIN entity e CROSS JOIN head h WHERE e.id = k.column1 AND h.entity = e.id",
 		func(row sqldb.Row) {
 			r := &record{tx: tx, bundles: map[int64][]byte{}}
 			r.scan(row)

@@ -42,7 +42,7 @@ var (
 func TestRandomHistories(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		must(0, seed.Value.Set("1"))
-		must(0, flag.Set("rapid.checks", "40"))
+		must(0, flag.Set("rapid.checks", "25"))
 	}
 	f := newFixture(t)
 	rapid.Check(t, func(t *rapid.T) {

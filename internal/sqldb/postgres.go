@@ -18,11 +18,13 @@ const (
 	postgresReaders = 12
 	postgresClaims  = 4
 
-	// postgresSession makes plans depend on the statements, which are written to go from the small side through an
-	// index, and not on statistics, which lag behind a large ingestion and do not exist for a new scratch table. It also
-	// makes the database notice a server that has died, and release its locks.
-	postgresSession = `SET join_collapse_limit = 1; SET plan_cache_mode = force_custom_plan; SET jit = off;
-		SET enable_mergejoin = off; SET random_page_cost = 1.1; SET work_mem = '32MB'; SET temp_buffers = '32MB';
+	// postgresSession makes plans follow the statements, which are written to go from the small side through an index.
+	// Statistics lag behind a large call, and a plan that trusted them could take quadratic time. It also makes the
+	// database notice a server that has died and release its locks, and keeps commits durable.
+	postgresSession = `SET join_collapse_limit = 1; SET plan_cache_mode = force_custom_plan;
+		SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_material = off; SET enable_memoize = off;
+		SET seq_page_cost = 20; SET random_page_cost = 1; SET jit = off; SET max_parallel_workers_per_gather = 0;
+		SET work_mem = '32MB'; SET temp_buffers = '32MB';
 		SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
 		SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'`
 
@@ -52,6 +54,7 @@ func OpenPostgres(ctx context.Context, url string, clock func() time.Time) (*DB,
 	}
 	engine := &postgresEngine{claimers: postgresPool(config, postgresClaims)}
 	db := &DB{engine: engine, writer: postgresPool(config, postgresWriters), reader: postgresPool(config, postgresReaders), clock: clock}
+	db.spare = postgresPool(config, 1)
 	if err := engine.prepare(ctx, db); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database %s on %s: %w", config.Database, config.Host, err), db.Close())
 	}
