@@ -86,6 +86,7 @@ type DeleteReferencesReportResolver interface {
 type EntityResolver interface {
 	Aspects(ctx context.Context, objs []*entity.Entity) ([][]*entity.Aspect, error)
 	Aspect(ctx context.Context, objs []*entity.Entity, name string) ([]*entity.Aspect, error)
+
 	Timeseries(ctx context.Context, obj *entity.Entity, aspect string, startTime *time.Time, endTime *time.Time, first int, after *string) (*page.Page[*entity.TimeseriesValue], error)
 	ReferencedBy(ctx context.Context, obj *entity.Entity, first int, after *string) (*page.Page[*operation.Reference], error)
 }
@@ -693,6 +694,8 @@ type Entity {
     "The aspect's name, such as ` + "`" + `ownership` + "`" + `."
     name: String!
   ): Aspect
+  "The names of the time-series aspects that have a value, in order."
+  timeseriesAspects: [String!]!
   "Values of one time-series aspect, oldest first. Both ends are inclusive."
   timeseries(
     "A time-series aspect's name, such as ` + "`" + `datasetProfile` + "`" + `."
@@ -1783,6 +1786,8 @@ func (ec *executionContext) childFields_Entity(ctx context.Context, field graphq
 		return ec.fieldContext_Entity_aspects(ctx, field)
 	case "aspect":
 		return ec.fieldContext_Entity_aspect(ctx, field)
+	case "timeseriesAspects":
+		return ec.fieldContext_Entity_timeseriesAspects(ctx, field)
 	case "timeseries":
 		return ec.fieldContext_Entity_timeseries(ctx, field)
 	case "referencedBy":
@@ -5736,6 +5741,29 @@ func (ec *executionContext) resolveBatch_Entity_aspect(ctx context.Context, fiel
 		err,
 		"Entity.aspect",
 	)
+}
+
+func (ec *executionContext) _Entity_timeseriesAspects(ctx context.Context, field graphql.CollectedField, obj *entity.Entity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Entity_timeseriesAspects(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TimeseriesAspects(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Entity_timeseriesAspects(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Entity", field, true, false, "String")
 }
 
 func (ec *executionContext) _Entity_timeseries(ctx context.Context, field graphql.CollectedField, obj *entity.Entity) (ret graphql.Marshaler) {
@@ -13936,6 +13964,12 @@ func (ec *executionContext) _Entity(ctx context.Context, sel ast.SelectionSet, o
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Entity_aspect(ctx, field, obj)
+				})
+		case "timeseriesAspects":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Entity_timeseriesAspects(ctx, field, obj)
 				})
 		case "timeseries":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

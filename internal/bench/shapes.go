@@ -143,6 +143,8 @@ func containerWorkload(s *server) {
 		return one(proposal(fmt.Sprint("urn:li:container:c", i), "container", "UPSERT", fmt.Sprintf(`{"container":"urn:li:container:c%d"}`, i-1)))
 	})
 	s.delete("soft-delete them recursively", `urn: "urn:li:container:c0", recursive: true`, *entities)
+	s.read("a page of the deleted ones in the first", `{ entities(filter: {container: "urn:li:container:c0"}, status: DELETED) { nodes { urn } } }`)
+	s.operate("undo that", "restoreEntity", `input: {operation: "1"}`, countEntities, "entities.totalCount", *entities)
 	s.delete("hard-delete them recursively", `urn: "urn:li:container:c0", recursive: true, mode: HARD`, *entities)
 }
 

@@ -8,15 +8,17 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"winnow/internal/aspect"
 	"winnow/internal/client"
 	"winnow/internal/fault"
 	"winnow/internal/recordfile"
 )
 
-// exportPageSize is how many entities or time-series values one call reads. Nothing tells their size beforehand, so it
-// is small enough for all of them to be large.
-const exportPageSize = 20
+// How many entities, or time-series values, one call reads. Nothing tells their size beforehand, so the pages are small
+// enough for all of them to be large.
+const (
+	exportPageSize   = 20
+	exportSeriesSize = 200
+)
 
 const exportSeriesQuery = `query($urn: String!, $aspect: String!, $first: Int!, $after: String) {
 	entity(urn: $urn, includeDeleted: true) {
@@ -30,19 +32,15 @@ type exporter struct {
 	entities  int64
 }
 
-// entitiesQuery asks for the entities $e0, $e1 and so on, under the same names. Of each time series it asks for
-// an empty page, which tells whether there are any values.
+// entitiesQuery asks for the entities $e0, $e1 and so on, under the same names.
 func entitiesQuery(count int) string {
-	var variables, entities, series strings.Builder
+	var variables, entities strings.Builder
 	for i := range count {
 		fmt.Fprintf(&variables, ", $e%d: String!", i)
 		fmt.Fprintf(&entities, " e%d: entity(urn: $e%[1]d, includeDeleted: $deleted) { ...exported }", i)
 	}
-	for _, name := range aspect.TimeseriesNames() {
-		fmt.Fprintf(&series, " %s: timeseries(aspect: %[1]q, first: 0) { pageInfo { hasNextPage } }", name)
-	}
-	return fmt.Sprintf("query($deleted: Boolean!%s) {%s } fragment exported on Entity { urn type aspects { name value }%s }",
-		&variables, &entities, &series)
+	return fmt.Sprintf("query($deleted: Boolean!%s) {%s } fragment exported on Entity { urn type aspects { name value } timeseriesAspects }",
+		&variables, &entities)
 }
 
 func (e *exporter) run(ctx context.Context) error {
@@ -97,18 +95,16 @@ func (e *exporter) writeEntity(ctx context.Context, entity gjson.Result) error {
 			return err
 		}
 	}
-	for _, name := range aspect.TimeseriesNames() {
-		if fields[name].Get("pageInfo.hasNextPage").Bool() {
-			if err := e.writeSeries(ctx, entityType, urn, name); err != nil {
-				return err
-			}
+	for _, name := range fields["timeseriesAspects"].Array() {
+		if err := e.writeSeries(ctx, entityType, urn, name.Str); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 func (e *exporter) writeSeries(ctx context.Context, entityType, urn, name string) error {
-	vars := client.Vars{"urn": urn, "aspect": name, "first": exportPageSize}
+	vars := client.Vars{"urn": urn, "aspect": name, "first": exportSeriesSize}
 	for node, err := range client.All[struct{ Value json.RawMessage }](ctx, e.api, exportSeriesQuery, vars, "entity.timeseries") {
 		if err != nil {
 			return fmt.Errorf("reading %s of %s: %w", name, urn, err)

@@ -23,8 +23,9 @@ type Entity struct {
 	DeletedAt *time.Time
 	Data      *DataLocation
 
-	id      int64
-	service *Service
+	id         int64
+	hasSamples bool
+	service    *Service
 }
 
 // DataLocation is the folder that holds an entity's data.
@@ -77,16 +78,17 @@ func (s *Service) Entities(ctx context.Context, filter *Filter, status StatusFil
 // entities chooses the rows first, so that only those of the page are joined.
 func (s *Service) entities(tx *sqldb.Tx, where string, args ...any) []*Entity {
 	var all []*Entity
-	for row := range tx.Query("SELECT "+recordColumns+`, a.store, a.prefix
+	for row := range tx.Query("SELECT "+recordColumns+`, a.store, a.prefix, EXISTS (SELECT 1 FROM sample s WHERE s.entity = k.id)
 		FROM (SELECT e.id FROM entity e WHERE `+where+`) k CROSS JOIN entity e CROSS JOIN head h
 		LEFT JOIN attachment a ON a.entity = k.id WHERE e.id = k.id AND h.entity = k.id ORDER BY e.urn`, args...) {
 		var store, prefix *string
+		var hasSamples bool
 		r := record{tx: tx}
-		r.scan(row, &store, &prefix)
+		r.scan(row, &store, &prefix, &hasSamples)
 		facts := r.facts(aspect.URNFacts(r.urn))
 		e := &Entity{
 			URN: r.urn.Text, Type: r.urn.Type, Name: facts.Name, Platform: sqldb.Optional(facts.Platform),
-			Deleted: r.deleted, id: r.id, service: s,
+			Deleted: r.deleted, id: r.id, hasSamples: hasSamples, service: s,
 		}
 		if len(facts.Envs) > 0 {
 			e.Env = &facts.Envs[0]

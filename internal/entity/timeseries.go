@@ -62,6 +62,21 @@ type TimeseriesValue struct {
 // Timestamp returns the time that the value describes.
 func (v *TimeseriesValue) Timestamp() time.Time { return sqldb.Time(v.at) }
 
+// TimeseriesAspects returns the names of the time-series aspects that have a value, in order.
+func (e *Entity) TimeseriesAspects(ctx context.Context) ([]string, error) {
+	if !e.hasSamples {
+		return nil, nil
+	}
+	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) (names []string, _ error) {
+		// Seeking from one name to the next reads one row for each, however many values there are.
+		const next = "SELECT aspect FROM sample WHERE entity = $1 AND aspect > $2 ORDER BY aspect LIMIT 1"
+		for name := ""; sqldb.First(tx.QueryOften(next, e.id, name), &name); {
+			names = append(names, name)
+		}
+		return names, nil
+	})
+}
+
 // Timeseries returns a page of one time-series aspect's values, oldest first. Either end may be nil.
 func (e *Entity) Timeseries(
 	ctx context.Context, name string, start, end *time.Time, request page.Request,
