@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -19,6 +20,9 @@ import (
 
 	"winnow/internal/fault"
 )
+
+// databaseURL finds a misplaced URL, which may hold a password, in an error that repeats the command line.
+var databaseURL = regexp.MustCompile(`postgres(ql)?://[^\s"]*`)
 
 // Main runs the command that the process was started with, and returns its exit status.
 func Main() int {
@@ -50,7 +54,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	asJSON, _ := cmd.Flags().GetBool("json") // A command without the flag answers in text.
 	if !started {
-		err = fault.Invalid("%s\nSee \"%s --help\".", strings.TrimSpace(err.Error()), cmd.CommandPath())
+		message := databaseURL.ReplaceAllString(strings.TrimSpace(err.Error()), "postgres://…")
+		err = fault.Invalid("%s\nSee \"%s --help\".", message, cmd.CommandPath())
 		asJSON = asJSON || slices.Contains(args, "--json") // Parsing may have stopped short of it.
 	}
 	return fail(err, asJSON, stdout, stderr)
@@ -66,7 +71,7 @@ func newRoot() *cobra.Command {
 	root.Args = nil // Lets cobra suggest a command for a mistyped one.
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetGlobalNormalizationFunc(normalizeFlag)
-	addGroup(root, "Server", newServe(), newDemo(), newCheck(), newOperations())
+	addGroup(root, "Server", newServe(), newDemo(), newMigrate(), newCheck(), newOperations())
 	addGroup(root, "Entities", newList(), newGet(), newDelete(), newRestore(), newIngest(), newExport())
 	addGroup(root, "Data and retention", newCatalogs(), newAttach(), newPolicy(), newBin(), newHolds())
 	return root

@@ -35,12 +35,17 @@ func newServe() *cobra.Command {
 		},
 	}
 	addAccessFlags(cmd, &config)
+	addStorageFlags(cmd, &config, &stores, "a postgres:// `URL` (default: SQLite in the data folder)")
+	return cmd
+}
+
+// addStorageFlags adds the flags that say where a server keeps things. stores is for parseStores.
+func addStorageFlags(cmd *cobra.Command, config *server.Config, stores *[]string, databaseUsage string) {
 	flags := cmd.Flags()
 	flags.StringVar(&config.DataDir, "data-dir", server.DefaultDataDir, "the `folder` for the database, the token and the default store")
-	flags.StringArrayVar(&stores, "store", nil, "a store, as `NAME=URL` with a file:/// URL; repeat it, or use commas in the variable")
-	flags.StringVar(&config.Database, "database", "", "a postgres:// `URL` (default: SQLite in the data folder)")
+	flags.StringArrayVar(stores, "store", nil, "a store, as `NAME=URL` with a file:/// URL; repeat it, or use commas in the variable")
+	flags.StringVar(&config.Database, "database", "", databaseUsage)
 	withVariable(flags, "data-dir", "store", "database")
-	return cmd
 }
 
 // addAccessFlags adds the flags that every command which starts a server has.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
 	"strings"
 	"time"
 
@@ -52,12 +53,19 @@ func (c Config) withDefaults() Config {
 	return c
 }
 
+// strayAt matches a URL whose password may have a bare /, ? or #. Its pieces would be taken for the host and the name of
+// the database, which errors repeat.
+var strayAt = regexp.MustCompile(`://.*[/?#].*@`)
+
 func (c Config) check() error {
 	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
 		return fmt.Errorf("--listen takes a host and a port, such as %s: %w", DefaultListen, err)
 	}
 	if c.NoAuth && !auth.IsLoopback(c.Listen) {
 		return errors.New("--no-auth is accepted on loopback only: listen on 127.0.0.1, or leave it out")
+	}
+	if strayAt.MatchString(c.Database) {
+		return errors.New("the database's URL has an @ after its host; percent-encode odd characters, such as / in a password as %2F")
 	}
 	return nil
 }

@@ -18,6 +18,8 @@ import (
 const (
 	DatabaseFile = "winnow.db"
 	StoreFolder  = "store"
+	// MigratedFile is there once the database has been copied to PostgreSQL.
+	MigratedFile = "migrated"
 )
 
 // openStores creates the data folder, and opens the named stores and the default one.
@@ -67,6 +69,13 @@ func asFolder(url string) string {
 func openDatabase(ctx context.Context, config Config) (*sqldb.DB, error) {
 	if config.Database != "" {
 		return sqldb.OpenPostgres(ctx, config.Database, config.Clock)
+	}
+	return openSQLite(ctx, config)
+}
+
+func openSQLite(ctx context.Context, config Config) (*sqldb.DB, error) {
+	if err := checkNotRetired(config.DataDir); err != nil {
+		return nil, err
 	}
 	path := filepath.Join(config.DataDir, DatabaseFile)
 	// SQLite would let everyone read the file, which matters in a folder that the user made.

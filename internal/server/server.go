@@ -59,13 +59,17 @@ func (s *Server) open(ctx context.Context) error {
 		return err
 	}
 	s.closers = append(s.closers, db.Close)
+	if s.config.Database != "" {
+		if err := guardStores(ctx, stores, db); err != nil {
+			return err
+		}
+	}
 	s.App = app.New(operation.NewRunner(db, stores))
 
-	// The database's lock is held by now, so two first starts cannot each make a token.
 	if s.config.NoAuth {
 		s.config.AdminToken = ""
 	} else if s.config.AdminToken == "" {
-		if s.config.AdminToken, err = auth.AdminToken(s.config.DataDir); err != nil {
+		if s.config.AdminToken, err = s.folderToken(ctx); err != nil {
 			return err
 		}
 	}
@@ -73,6 +77,20 @@ func (s *Server) open(ctx context.Context) error {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	return nil
+}
+
+// folderToken returns the token in the data folder, and makes it at the first start.
+func (s *Server) folderToken(ctx context.Context) (string, error) {
+	if s.config.Database != "" {
+		s.config.Logger.Warn().Msg("the admin token is this data folder's own; give servers that share a database the same WINNOW_ADMIN_TOKEN")
+	}
+	// Two first starts on one folder must not each make a token.
+	release, err := s.App.Runner.DB.Claim(ctx, "admin token")
+	if err != nil {
+		return "", err
+	}
+	defer release()
+	return auth.AdminToken(s.config.DataDir)
 }
 
 // Close releases what Open took. Call it after Serve has returned.

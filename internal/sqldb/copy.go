@@ -1,11 +1,14 @@
 package sqldb
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
 	"strings"
+
+	"winnow/internal/fault"
 )
 
 // Copied says how many rows of one table were copied.
@@ -15,14 +18,14 @@ type Copied struct {
 }
 
 // Copy copies every row of a SQLite database into an empty PostgreSQL one, in one transaction. It reads the copy back,
-// and commits only if that equals the original.
-func Copy(ctx context.Context, from, to *DB) (copied []Copied, err error) {
+// and commits only if that equals the original. finish is the transaction's last step.
+func Copy(ctx context.Context, from, to *DB, finish func(*Tx) error) (copied []Copied, err error) {
 	err = from.Read(ctx, func(source *Tx) error {
 		return to.Write(ctx, Exclusive, func(target *Tx) error {
 			tables := sqliteTables(source)
 			for _, t := range tables {
 				if target.Exists("SELECT 1 FROM " + t.name) {
-					return fmt.Errorf("the PostgreSQL database is not empty: its table %s has rows", t.name)
+					return fault.New(fault.Conflict, "the PostgreSQL database is not empty: its table %s has rows; create a new one", t.name)
 				}
 			}
 			for _, t := range tables {
@@ -32,6 +35,7 @@ func Copy(ctx context.Context, from, to *DB) (copied []Copied, err error) {
 				if t.read(target, func(...any) {}) != original {
 					return fmt.Errorf("the copy of the table %s differs from the original", t.name)
 				}
+				target.Analyze(t.name)
 				copied = append(copied, Copied{t.name, original.rows})
 			}
 			// The counters go on from where they were, since the ids of erased rows must not be used again.
@@ -41,7 +45,10 @@ func Copy(ctx context.Context, from, to *DB) (copied []Copied, err error) {
 				row.Scan(&name, &last)
 				target.Exec("SELECT setval(pg_get_serial_sequence($1, 'id'), $2)", name, last)
 			}
-			return source.Err()
+			if err := cmp.Or(source.Err(), target.Err()); err != nil {
+				return err
+			}
+			return finish(target)
 		})
 	})
 	return copied, err
@@ -81,11 +88,8 @@ func (t table) read(tx *Tx, visit func(row ...any)) (c contents) {
 		row.Scan(dest...)
 		hash := sha256.New()
 		for i := range values {
-			if n, ok := values[i].(int64); ok && t.types[i] == "BOOLEAN" {
-				values[i] = n != 0
-			}
+			values[i] = declared(t.types[i], values[i])
 			if data, ok := values[i].([]byte); ok {
-				values[i] = append([]byte{}, data...) // SQLite's driver gives nil for no bytes, which would be NULL.
 				fmt.Fprintln(hash, len(data))
 				hash.Write(data)
 			} else {
@@ -97,4 +101,26 @@ func (t table) read(tx *Tx, visit func(row ...any)) (c contents) {
 		visit(values...)
 	}
 	return c
+}
+
+// declared gives a value the type of its column. SQLite has no booleans, keeps text and bytes as they were bound,
+// and its driver does not tell no bytes from NULL.
+func declared(columnType string, value any) any {
+	switch v := value.(type) {
+	case int64:
+		if columnType == "BOOLEAN" {
+			return v != 0
+		}
+	case string:
+		if columnType == "BLOB" {
+			return []byte(v)
+		}
+	case []byte, nil:
+		data, _ := v.([]byte)
+		if columnType == "TEXT" {
+			return string(data)
+		}
+		return append([]byte{}, data...)
+	}
+	return value
 }

@@ -54,12 +54,14 @@ type DB struct {
 	engine engine
 	writer *sql.DB
 	reader *sql.DB
-	clock  func() time.Time
+	// spare is for brief work by callers that may hold a connection, and would wait for each other in the same pool.
+	spare *sql.DB
+	clock func() time.Time
 }
 
 // Close waits for running statements and closes every connection.
 func (db *DB) Close() error {
-	return errors.Join(db.reader.Close(), db.writer.Close(), db.engine.close())
+	return errors.Join(db.reader.Close(), db.writer.Close(), db.spare.Close(), db.engine.close())
 }
 
 // Snapshot begins a transaction that sees one state of the database, blocks no writer, and can write only to its

@@ -30,6 +30,9 @@ const (
 	sqliteReaders = 8
 )
 
+// ErrInUse is matched by the error of OpenSQLite if another process has the file.
+var ErrInUse = errors.New("another winnow server is using")
+
 // sqliteEngine has one writing connection, so its transactions need no locks of their own.
 type sqliteEngine struct {
 	*sqliteLog
@@ -47,11 +50,11 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 	if ok, err := owner.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the database %s: %w", path, err)
 	} else if !ok {
-		return nil, fmt.Errorf("another winnow server is using %s: stop it, or give this one its own data folder", path)
+		return nil, fmt.Errorf("%w %s: stop it, or give this one its own data folder", ErrInUse, path)
 	}
 	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
 	engine := &sqliteEngine{sqliteLog: newSQLiteLog(writer, sqlitePool(path, sqliteWriter, 1)), owner: owner}
-	db := &DB{engine: engine, writer: writer, reader: reader, clock: clock}
+	db := &DB{engine: engine, writer: writer, reader: reader, spare: sqlitePool(path, sqliteWriter, 1), clock: clock}
 	if _, err = writer.ExecContext(ctx, sqliteFile); err == nil {
 		err = db.migrate(ctx)
 	}
