@@ -2,7 +2,6 @@ package entity
 
 import (
 	"fmt"
-	"iter"
 
 	"winnow/internal/aspect"
 	"winnow/internal/sqldb"
@@ -42,6 +41,8 @@ type record struct {
 	// bundles holds some of the bundles that have been read, and readBytes says how large they are.
 	bundles   map[int64][]byte
 	readBytes int
+	// fetched holds bundles that were loaded with the record, as they are stored.
+	fetched map[int64][]byte
 	// damage, if set, receives what is wrong with the stored entity, which otherwise fails the transaction.
 	damage func(error)
 }
@@ -49,8 +50,6 @@ type record struct {
 const (
 	recordColumns = `e.id, e.urn, e.creator, e.parked_by, e.deleted_at, e.deleted_by, e.hider, e.edited, e.rehidden,
 		h.digest, h.slots`
-	// chunkCommits is about how many commits are in memory at once during a pass over many records.
-	chunkCommits = 1024
 	// cachedBytes bounds the bundles that one record keeps.
 	cachedBytes = 8 << 20
 )
@@ -83,60 +82,13 @@ func (r *record) fail(err error) {
 	}
 }
 
-// records yields the entities of a table whose key is id, in order and with their logs. damage may be nil.
-// The loop's body may run statements.
-func records(tx *sqldb.Tx, table string, damage func(error)) iter.Seq[*record] {
-	return func(yield func(*record) bool) {
-		for after, size := int64(0), 16; ; {
-			last := tx.Int("SELECT MAX(id) FROM (SELECT id FROM "+table+" WHERE id > $1 ORDER BY id LIMIT $2) chunk", after, size)
-			if last == 0 {
-				return
-			}
-			chunk := loadRecords(tx, fmt.Sprintf("SELECT id FROM %s WHERE id > $1 AND id <= $2", table), damage, after, last)
-			commits := 1
-			for i, r := range chunk {
-				commits += len(r.log)
-				if tx.Err() != nil || !yield(r) {
-					return
-				}
-				chunk[i] = nil // It may have read large bundles.
-			}
-			after, size = last, min(2*size, 1+size*chunkCommits/commits, chunkCommits/2)
-		}
-	}
-}
-
-// loadRecords loads the entities whose ids a query gives, with their logs.
-func loadRecords(tx *sqldb.Tx, ids string, damage func(error), args ...any) []*record {
-	var all []*record
-	byID := map[int64]*record{}
-	for row := range tx.QueryOften("SELECT "+recordColumns+" FROM ("+ids+`) k CROSS JOIN entity e CROSS JOIN head h
-		WHERE e.id = k.id AND h.entity = k.id ORDER BY k.id`, args...) {
-		r := &record{tx: tx, damage: damage}
-		r.scan(row)
-		all, byID[r.id] = append(all, r), r
-	}
-	for row := range tx.QueryOften("SELECT l.entity, l.seq, l.run, l.at, l.operation, l.writes FROM ("+ids+`) k
-		CROSS JOIN log l WHERE l.entity = k.id ORDER BY k.id, l.seq`, args...) {
-		var id int64
-		var c commit
-		var data string
-		row.Scan(&id, &c.seq, &c.run, &c.at, &c.operation, &data)
-		if r := byID[id]; r != nil {
-			var err error
-			c.writes, err = decodeWrites(data)
-			r.fail(err)
-			r.log = append(r.log, c)
-		}
-	}
-	return all
-}
-
 // bundle reads one of the entity's bundles.
 func (r *record) bundle(number int64) []byte {
 	data, ok := r.bundles[number]
 	if !ok {
-		sqldb.First(r.tx.QueryOften("SELECT data FROM bundle WHERE entity = $1 AND number = $2", r.id, number), &data)
+		if data, ok = r.fetched[number]; !ok {
+			sqldb.First(r.tx.QueryOften("SELECT data FROM bundle WHERE entity = $1 AND number = $2", r.id, number), &data)
+		}
 		data = expand(data)
 		if r.bundles == nil || r.readBytes > cachedBytes {
 			r.bundles, r.readBytes = map[int64][]byte{}, 0

@@ -49,11 +49,11 @@ func planUnlink(p *operation.Plan, urns string, args ...any) int64 {
 	p.Exec("INSERT INTO referrer SELECT DISTINCT source FROM cut")
 	p.Analyze("referrer")
 
-	changes := newChanges(p.Stage)
+	changes, cuts := newChanges(p.Stage), cuts{}
 	untouched, entities := p.Batch("DELETE FROM referrer WHERE id IN (@rows)"), int64(0)
 	for r := range records(p.Tx, "referrer", nil) {
 		packer := changes.packer(r)
-		gone := r.unlink(packer, cutTargets(p, r.id))
+		gone := r.unlink(packer, cuts.of(p, r.id))
 		if len(gone) == 0 {
 			untouched.Add(r.id) // Its link was not a reference, such as that to a platform instance.
 			continue
@@ -73,18 +73,28 @@ func planUnlink(p *operation.Plan, urns string, args ...any) int64 {
 	return current
 }
 
-// cutTargets returns the URNs to remove from one entity, by aspect.
-func cutTargets(p *operation.Plan, source int64) map[string]map[string]bool {
-	targets := map[string]map[string]bool{}
-	for row := range p.QueryOften("SELECT aspect, target FROM cut WHERE source = $1", source) {
-		var name, target string
-		row.Scan(&name, &target)
-		if targets[name] == nil {
-			targets[name] = map[string]bool{}
-		}
-		targets[name][target] = true
+// cuts holds the URNs to remove, by source and aspect, for some sources.
+type cuts map[int64]map[string]map[string]bool
+
+// of returns one source's. It is asked in order of their ids, and reads ahead.
+func (c cuts) of(p *operation.Plan, source int64) map[string]map[string]bool {
+	if c[source] != nil {
+		return c[source]
 	}
-	return targets
+	clear(c)
+	for row := range p.QueryOften("SELECT source, aspect, target FROM cut WHERE source >= $1 AND source < $2", source, source+256) {
+		var id int64
+		var name, target string
+		row.Scan(&id, &name, &target)
+		if c[id] == nil {
+			c[id] = map[string]map[string]bool{}
+		}
+		if c[id][name] == nil {
+			c[id][name] = map[string]bool{}
+		}
+		c[id][name][target] = true
+	}
+	return c[source]
 }
 
 // unlink replaces each write that names one of the targets, saves its commit, and returns the writes as they were.

@@ -20,7 +20,7 @@ import (
 
 const (
 	// sqliteFile sets what the file itself remembers. The driver's parameters would apply these in the wrong order.
-	sqliteFile = "PRAGMA page_size = 4096; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
+	sqliteFile = "PRAGMA page_size = %d; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
 	// sqliteWriter commits durably, and overwrites what it deletes. A cache takes about twice its stated size.
 	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_pragma=secure_delete(1)" +
 		"&_pragma=cache_size(-65536)&_pragma=temp.cache_size(-8192)&_pragma=wal_autocheckpoint(0)"
@@ -46,6 +46,9 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 	if err != nil {
 		return nil, err
 	}
+	if err := registerWipingVFS(); err != nil {
+		return nil, err
+	}
 	owner := flock.New(path + ".lock")
 	if ok, err := owner.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the database %s: %w", path, err)
@@ -55,7 +58,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
 	engine := &sqliteEngine{sqliteLog: newSQLiteLog(writer, sqlitePool(path, sqliteWriter, 1)), owner: owner}
 	db := &DB{engine: engine, writer: writer, reader: reader, spare: sqlitePool(path, sqliteWriter, 1), clock: clock}
-	if _, err = writer.ExecContext(ctx, sqliteFile); err == nil {
+	if _, err = writer.ExecContext(ctx, fmt.Sprintf(sqliteFile, pageSize)); err == nil {
 		err = db.migrate(ctx)
 	}
 	if err != nil {
@@ -66,6 +69,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 
 func sqlitePool(path, settings string, size int) *sql.DB {
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
+	name.RawQuery += fmt.Sprintf("&vfs=%s&_pragma=max_page_count(%d)", wipingVFS, maxPages)
 	pool, err := sql.Open("sqlite", name.String())
 	if err != nil {
 		panic(err) // Open only looks up the driver, which is linked in.
@@ -137,7 +141,7 @@ func (*sqliteEngine) explain(err error) error {
 	}
 	switch cause.Code() & 0xff {
 	case sqlite3.SQLITE_FULL:
-		return fault.Wrap(err, fault.Unavailable, "the database's disk is full; free some space and try again")
+		return fault.Wrap(err, fault.Unavailable, "the database's disk is full, or its file has reached 128 GiB; free some space and try again")
 	case sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN:
 		return fault.Wrap(err, fault.Unavailable, "the database file cannot be used just now; try again")
 	}

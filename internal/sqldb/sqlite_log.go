@@ -65,7 +65,12 @@ type progress struct {
 	length, copied int
 }
 
-func (l *sqliteLog) checkpoint(ctx context.Context, on *sql.DB, mode string) (p progress, err error) {
+// connection is the copier, or the writer's connection, which must be taken first so as not to wait with copying held.
+type connection interface {
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+func (l *sqliteLog) checkpoint(ctx context.Context, on connection, mode string) (p progress, err error) {
 	l.copying.Lock()
 	defer l.copying.Unlock()
 	err = on.QueryRowContext(ctx, "PRAGMA wal_checkpoint("+mode+")").Scan(&p.busy, &p.length, &p.copied)
@@ -81,7 +86,10 @@ func (l *sqliteLog) catchUp(ctx context.Context) {
 	// The log restarts only when a writer finds all of it copied, which steady writing prevents. On the writer's own
 	// connection, nothing can be added meanwhile.
 	if p.length >= longLogPages {
-		_, _ = l.checkpoint(ctx, l.writer, "PASSIVE")
+		if conn, err := l.writer.Conn(ctx); err == nil {
+			_, _ = l.checkpoint(ctx, conn, "PASSIVE")
+			_ = conn.Close()
+		}
 	}
 }
 
@@ -92,7 +100,7 @@ func (l *sqliteLog) scrub(ctx context.Context) error {
 	goal, err := l.checkpoint(ctx, l.copier, "PASSIVE")
 	for now := goal; err == nil; now, err = l.checkpoint(ctx, l.copier, "PASSIVE") {
 		if now.copied >= goal.length || now.copied == now.length {
-			if now, err = l.checkpoint(ctx, l.writer, "TRUNCATE"); err != nil || !now.busy {
+			if now, err = l.truncate(ctx); err != nil || !now.busy {
 				l.scrubbed.Store(err == nil)
 				return err
 			}
@@ -101,6 +109,19 @@ func (l *sqliteLog) scrub(ctx context.Context) error {
 		time.Sleep(5 * time.Millisecond)
 	}
 	return err
+}
+
+// truncate also empties the writer's cache, whose pages have not been wiped and would come back into the log.
+func (l *sqliteLog) truncate(ctx context.Context) (progress, error) {
+	conn, err := l.writer.Conn(ctx)
+	if err != nil {
+		return progress{}, err
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "PRAGMA shrink_memory"); err != nil {
+		return progress{}, err
+	}
+	return l.checkpoint(ctx, conn, "TRUNCATE")
 }
 
 // shrink works in small steps, and stops as soon as another writer has had to wait for one.

@@ -1,0 +1,87 @@
+package entity_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"winnow/internal/aspect"
+	"winnow/internal/entity"
+	"winnow/internal/operation"
+	"winnow/internal/sqldb"
+)
+
+// secretPattern finds a secret, or the first part of one, and the number of its entity.
+var secretPattern = regexp.MustCompile(`zq([0-9]{5})[a-z]{8}`)
+
+// TestErasedContentIsInNoFile deletes in random order from rows of many sizes, so that SQLite moves the survivors
+// between pages before their own turn comes.
+func TestErasedContentIsInNoFile(t *testing.T) {
+	const entities, rounds = 3000, 12
+	folder, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
+	db := must(sqldb.OpenSQLite(t.Context(), filepath.Join(folder, "winnow.db"), time.Now))
+	defer func() { must(0, db.Close()) }()
+	runner := operation.NewRunner(db, nil)
+	f := &fixture{Service: entity.New(runner), t: t, ctx: t.Context(), runner: runner}
+
+	name := func(i int) string { return fmt.Sprintf("urn:li:dataset:(urn:li:dataPlatform:hive,t%d,PROD)", i) }
+	secret := func(i int) string {
+		text := fmt.Appendf(nil, "zq%05d", i)
+		for range 8 + random.IntN(1<<random.IntN(11)) {
+			text = append(text, byte('a'+random.IntN(26)))
+		}
+		return string(text)
+	}
+	for run := range 2 {
+		var writes []aspect.Write
+		for _, i := range random.Perm(entities) {
+			run := fmt.Sprint("run", run)
+			writes = append(writes,
+				newWrite(run, name(i), properties, aspect.Upsert, text(map[string]string{"name": secret(i)})),
+				newWrite(run, name(i), tags, aspect.Upsert, fmt.Sprintf(`{"tags": [{"tag": "urn:li:tag:%.40s"}]}`, secret(i))),
+				newWrite(run, name(i), profile, aspect.Upsert, fmt.Sprintf(`{"timestampMillis": 1, "note": %q}`, secret(i))))
+		}
+		must(f.Ingest(f.ctx, writes))
+	}
+
+	order, erased := random.Perm(entities), map[string]bool{}
+	for round := range rounds {
+		if found := secretsIn(folder); len(found) != entities-len(erased) {
+			var left []string
+			for number := range erased {
+				if found[number] != "" {
+					left = append(left, number+" in "+found[number])
+				}
+			}
+			t.Fatalf("after %d rounds the files hold secrets of %d entities, want %d; erased ones: %v", round, len(found), entities-len(erased), left)
+		}
+		var urns []string
+		for _, i := range order[round*entities/rounds:][:entities/rounds] {
+			urns, erased[fmt.Sprintf("%05d", i)] = append(urns, name(i)), true
+		}
+		must(f.delete(f.ctx, entity.DeleteInput{Selector: entity.Selector{URNs: urns}, Mode: entity.Hard}, force))
+	}
+	if found := secretsIn(folder); len(found) > 0 {
+		t.Fatalf("secrets are left: %v", found)
+	}
+	f.check()
+}
+
+// secretsIn returns the file in which each entity's secrets are.
+func secretsIn(folder string) map[string]string {
+	found := map[string]string{}
+	for _, file := range must(os.ReadDir(folder)) {
+		if strings.HasSuffix(file.Name(), "-shm") {
+			continue
+		}
+		for _, match := range secretPattern.FindAllSubmatch(must(os.ReadFile(filepath.Join(folder, file.Name()))), -1) {
+			found[string(match[1])] = file.Name()
+		}
+	}
+	return found
+}
