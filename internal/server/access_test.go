@@ -56,7 +56,7 @@ func TestPublicRoutesNeedNoToken(t *testing.T) {
 }
 
 func TestTheTokenIsKeptPrivately(t *testing.T) {
-	s := apitest.Start(t)
+	s := apitest.Start(t, onSQLite)
 	token := s.Token()
 	if s.Restart(); s.Token() != token || apitest.Start(t).Token() == token {
 		t.Error("a token must last as long as its folder, and belong to no other")

@@ -18,6 +18,9 @@ import (
 	"winnow/internal/testkit/apitest"
 )
 
+// onSQLite is for tests of the database file, whichever engine the others run on.
+var onSQLite = apitest.WithConfig(func(config *server.Config) { config.Database = "" })
+
 func TestUnknownPathsAndMethods(t *testing.T) {
 	s := apitest.Start(t)
 	wantRefusal(t, s.Send(s.Request(http.MethodGet, "/unknown", nil)), http.StatusNotFound, fault.NotFound)
@@ -42,7 +45,7 @@ func TestNotReadyWithoutAStore(t *testing.T) {
 }
 
 func TestBadConfigurations(t *testing.T) {
-	busy, parent := apitest.Start(t), t.TempDir()
+	busy, parent := apitest.Start(t, onSQLite), t.TempDir()
 	for want, config := range map[string]server.Config{
 		"a host and a port":     {Listen: "8080"},
 		"loopback only":         {Listen: ":0", NoAuth: true},
