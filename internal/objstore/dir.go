@@ -97,7 +97,7 @@ func (d *Dir) Open(ctx context.Context, key string) (io.ReadSeekCloser, error) {
 	case err == nil:
 		return file, nil
 	case absent(err):
-		return nil, &fs.PathError{Op: "open", Path: key, Err: fs.ErrNotExist}
+		return nil, missing(key)
 	}
 	return nil, unavailable(err)
 }

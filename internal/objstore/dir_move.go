@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"path"
 	"time"
-
-	"winnow/internal/fault"
 )
 
 // Move implements Store. It keeps content, mode and modification time, and removes the folders that it leaves empty.
@@ -32,7 +30,7 @@ func (d *Dir) Move(ctx context.Context, moves []Move) []error {
 			return err
 		})
 		if errors.Is(err, fs.ErrExist) || errors.Is(err, errNotFolder) {
-			return fault.New(fault.Conflict, "something is in the way of %q; move it elsewhere", moves[i].To)
+			return inTheWay(moves[i].To)
 		}
 		if err == nil && !renamed {
 			twinned[i] = &Object{Size: info.Size(), Stamp: stamp(info)}

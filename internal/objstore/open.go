@@ -47,7 +47,7 @@ func (s Set) add(name, location string) error {
 	s[name] = store
 	for _, other := range others {
 		if overlap(store, s[other]) {
-			return fmt.Errorf("%s overlaps the store %q at %s: give each a place of its own", store.URL(), other, s[other].URL())
+			return fmt.Errorf("%s overlaps the store %q at %s: give each a folder or a bucket of its own", store.URL(), other, s[other].URL())
 		}
 	}
 	return nil
@@ -56,8 +56,15 @@ func (s Set) add(name, location string) error {
 // openURL never repeats the URL in an error, as it may hold credentials.
 func openURL(location string) (Store, error) {
 	u, err := url.Parse(location)
-	if err != nil || u.Scheme != "file" {
-		return nil, errors.New("the URL must have the form file:///path/to/folder")
+	if err != nil || u.Scheme != "file" && u.Scheme != "s3" {
+		return nil, errors.New("the URL must have the form file:///path/to/folder or s3://bucket/prefix, without credentials")
+	}
+	if u.Scheme == "s3" {
+		at, err := parseS3(u)
+		if err != nil {
+			return nil, err
+		}
+		return openS3(at)
 	}
 	if u.Host != "" && u.Host != "localhost" || u.User != nil || u.Path == "" {
 		return nil, errors.New("a file URL has three slashes and an absolute path, as in file:///path/to/folder")
@@ -77,6 +84,11 @@ func openURL(location string) (Store, error) {
 }
 
 func overlap(a, b Store) bool {
+	if x, isBucket := a.(*S3); isBucket {
+		// A bucket has one trash rule. Endpoints are not compared, since one server can go by many names.
+		y, bothBuckets := b.(*S3)
+		return bothBuckets && x.bucket == y.bucket
+	}
 	x, isDir := a.(*Dir)
 	y, bothDirs := b.(*Dir)
 	return isDir && bothDirs && (x.contains(y) || y.contains(x))

@@ -4,13 +4,19 @@ package objstore
 import (
 	"context"
 	"io"
+	"io/fs"
 	"iter"
+	"time"
+
+	"winnow/internal/fault"
 )
 
 // The folders that Winnow keeps for itself in every store.
 const (
 	BlobFolder  = "winnow-blobs/"
 	TrashFolder = "lake-formation-trash-dir/"
+	// HeldFolder keeps trashed data that is under a hold out of reach of a bucket's rule for TrashFolder.
+	HeldFolder = "winnow-held/"
 )
 
 // DefaultName names the store that every server has.
@@ -23,6 +29,8 @@ type Object struct {
 	Size int64
 	// Stamp changes when the object is rewritten. In a call, an empty Stamp matches whatever is under the key.
 	Stamp string
+	// Modified is when the object was written, by the store's own clock. Only the listing of a Bucket gives it.
+	Modified time.Time
 }
 
 // Item is a small object to be written.
@@ -64,4 +72,12 @@ type Store interface {
 	Move(ctx context.Context, moves []Move) []error
 	// Close releases the store.
 	Close() error
+}
+
+// missing is the error of Open for a key that has no object.
+func missing(key string) error { return &fs.PathError{Op: "open", Path: key, Err: fs.ErrNotExist} }
+
+// inTheWay is the error of Move for a destination that is taken.
+func inTheWay(key string) error {
+	return fault.New(fault.Conflict, "something is in the way of %q; move it elsewhere", key)
 }
