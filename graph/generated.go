@@ -585,7 +585,7 @@ enum BlockerKind {
 type Operation {
   "Rises with each record."
   id: ID!
-  "The mutation's name."
+  "The mutation's name, or ` + "`" + `moveHeldData` + "`" + ` when a hold or its release has moved trashed data in a bucket."
   kind: String!
   "Whether objects are still being moved or erased."
   status: OperationStatus!
@@ -635,7 +635,7 @@ type Hold {
 
 "Either ` + "`" + `urn` + "`" + `, or ` + "`" + `catalog` + "`" + ` with ` + "`" + `version` + "`" + `."
 input PlaceHoldInput {
-  "The entity to hold, live or soft-deleted."
+  "The entity to hold, live or soft-deleted, or the URN of trashed data whose metadata has gone."
   urn: String
   "The catalog of the version to hold."
   catalog: ID
@@ -1400,11 +1400,11 @@ type RecycleBinItem {
   hasMetadata: Boolean!
   "When the entity will be hard-deleted. Null for never."
   metadataExpiresAt: Time
-  "Such as ` + "`" + `lake-formation-trash-dir/42/` + "`" + `. Null without trashed data."
+  "Such as ` + "`" + `lake-formation-trash-dir/42/` + "`" + `, or ` + "`" + `winnow-held/42/` + "`" + ` in a bucket while it is held. Null without trashed data."
   trashPath: String
   "The size of the trashed data."
   data: DataSize!
-  "When the trashed data will be erased. Null for never."
+  "When the trashed data will be erased, by the policy or by a rule of its bucket. Null for never."
   dataExpiresAt: Time
   "Why it does not expire, if it does not."
   keptBecause: String

@@ -52,7 +52,7 @@ func (a *App) PlaceHold(ctx context.Context, in operation.HoldInput) (*operation
 		return nil, err
 	}
 	if in.URN != nil {
-		return a.Entities.PlaceHold(ctx, in)
+		return a.Lifecycle.PlaceHold(ctx, in)
 	}
 	return a.Catalogs.PlaceHold(ctx, in)
 }

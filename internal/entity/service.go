@@ -10,7 +10,6 @@
 package entity
 
 import (
-	"context"
 
 	"winnow/internal/fault"
 	"winnow/internal/operation"
@@ -50,12 +49,4 @@ func Find(tx *sqldb.Tx, text string) (int64, error) {
 
 func notFound(text string) error {
 	return fault.New(fault.NotFound, "there is no entity %s; URNs are compared letter for letter", fault.Clip(text))
-}
-
-// PlaceHold holds the entity that the input names, with its data.
-func (s *Service) PlaceHold(ctx context.Context, in operation.HoldInput) (*operation.Hold, error) {
-	return s.runner.PlaceHold(ctx, in, func(tx *sqldb.Tx) error {
-		_, err := Find(tx, *in.URN)
-		return err
-	})
 }

@@ -19,11 +19,8 @@ func (s *Service) Attach(ctx context.Context, urn, store, prefix string) (*entit
 	if prefix, err = parsePrefix(prefix); err != nil {
 		return nil, err
 	}
-	for _, err := range objects.List(ctx, prefix) {
-		if err != nil {
-			return nil, err // Better now than when the data is to be deleted.
-		}
-		break
+	if _, err := isEmpty(ctx, objects, prefix); err != nil {
+		return nil, err // Better now than when the data is to be deleted.
 	}
 	var attached *entity.Entity
 	err = s.db.Write(ctx, sqldb.Exclusive, func(tx *sqldb.Tx) error {

@@ -54,9 +54,9 @@ func (s *Service) RecycleBin(ctx context.Context, request page.Request) (*page.P
 	}
 	count := s.db.Counter("SELECT (SELECT COUNT(*) FROM entity WHERE deleted_at <> 0) + (SELECT COUNT(*) FROM trash d WHERE " + dataOnly + ")")
 	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*page.Page[*BinItem], error) {
-		items, policies := binItems(tx, before, reader.Limit()), loadPolicies(tx)
+		items, all := binItems(tx, before, reader.Limit()), loadTerms(tx)
 		for _, item := range items {
-			item.forecast(policies[item.store])
+			item.forecast(all[item.store])
 		}
 		key := func(i *BinItem) []any { k := i.key(); return []any{k[0], k[1], k[2]} }
 		return page.Of(reader, items, key, count), nil
@@ -93,10 +93,16 @@ func binItems(tx *sqldb.Tx, before itemID, limit int) []*BinItem {
 	return items[:min(len(items), limit)]
 }
 
-// forecast says when each part of the item expires under its store's policy, or why it does not.
-func (i *BinItem) forecast(policy *Policy) {
+// forecast says when each part of the item expires under its store's terms, or why it does not.
+func (i *BinItem) forecast(t terms) {
+	policy := t.policy
+	if i.TrashPath != nil {
+		i.DataExpiresAt = t.rules.expiry(*i.TrashPath, i.trashedAt)
+	}
 	if i.held {
-		i.KeptBecause = new("It is under a hold.")
+		if i.KeptBecause = new("It is under a hold."); i.DataExpiresAt != nil {
+			*i.KeptBecause += " A rule of the bucket still covers its data, and knows no holds."
+		}
 		return
 	}
 	var reasons []string
@@ -113,10 +119,10 @@ func (i *BinItem) forecast(policy *Policy) {
 	case policy == nil:
 		reasons = append(reasons, "The store "+i.store+" has no lifecycle policy.")
 	case i.TrashPath == nil:
-	case policy.dataDays() == 0:
+	case t.dataDays() > 0:
+		i.DataExpiresAt = earlier(i.DataExpiresAt, new(sqldb.Time(i.trashedAt+t.dataDays()*day)))
+	case i.DataExpiresAt == nil:
 		reasons = append(reasons, "The policy of the store "+i.store+" sets no limit for trashed data.")
-	default:
-		i.DataExpiresAt = new(sqldb.Time(i.trashedAt + policy.dataDays()*day))
 	}
 	i.KeptBecause = sqldb.Optional(strings.Join(reasons, " "))
 }

@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"winnow/internal/objstore"
 	"winnow/internal/operation"
@@ -15,35 +14,46 @@ func (s *Service) Check(tx *sqldb.Tx, f *operation.Findings) {
 	f.AddEach(tx, "the attached prefix %s contains another", `SELECT DISTINCT a.prefix FROM attachment a CROSS JOIN attachment o
 		WHERE o.store = a.store AND o.prefix > a.prefix AND o.prefix < SUBSTR(a.prefix, 1, LENGTH(a.prefix) - 1) || '0'`)
 	f.AddEach(tx, "the hold on %s protects nothing: the entity has gone",
-		"SELECT urn FROM hold WHERE urn <> '' AND NOT EXISTS (SELECT 1 FROM entity e WHERE e.urn = hold.urn)")
+		`SELECT urn FROM hold WHERE urn <> '' AND NOT EXISTS (SELECT 1 FROM entity e WHERE e.urn = hold.urn)
+		AND urn NOT IN (SELECT urn FROM data_hold)`)
 	for _, store := range sqldb.Column[string](tx.Query("SELECT store FROM attachment UNION SELECT store FROM trash")) {
 		if s.stores[store] == nil {
 			f.Add("the store %s holds attached or trashed data, but is not configured", store)
 		}
 	}
+	for store := range s.buckets() {
+		f.AddEach(tx, "the bucket rule of store "+store+" does not follow its policy yet: %s",
+			"SELECT error FROM bucket WHERE store = $1 AND owed_by <> 0 AND error <> ''", store)
+	}
+	all := loadTerms(tx)
 	for _, store := range s.stores.Names() {
-		s.checkTrash(tx, f, store)
+		s.checkTrash(tx, f, store, all[store].rules)
 	}
 }
 
 // checkTrash reports the trash folders that do not hold what the bin says. A listing is not part of the snapshot, so
 // a folder that seems wrong is passed over if work on it was under way then, or has been recorded since.
-func (s *Service) checkTrash(tx *sqldb.Tx, f *operation.Findings, store string) {
+func (s *Service) checkTrash(tx *sqldb.Tx, f *operation.Findings, store string, rules rules) {
 	found := map[string]operation.DataSize{}
-	for object, err := range s.stores[store].List(tx.Context(), objstore.TrashFolder) {
-		if err != nil {
-			f.Add("the trash of the store %s cannot be listed: %v", store, err)
-			return
+	for _, folder := range []string{objstore.TrashFolder, objstore.HeldFolder} {
+		for object, err := range s.stores[store].List(tx.Context(), folder) {
+			if err != nil {
+				f.Add("the trash of the store %s cannot be listed: %v", store, err)
+				return
+			}
+			path := trashPathOf(object.Key)
+			size := found[path]
+			size.Add(operation.DataSize{Objects: 1, Bytes: object.Size})
+			found[path] = size
 		}
-		path := trashPathOf(object.Key)
-		size := found[path]
-		size.Add(operation.DataSize{Objects: 1, Bytes: object.Size})
-		found[path] = size
 	}
 	suspects := map[string]string{}
 	for row := range tx.Query("SELECT "+trashColumns+" FROM trash d WHERE d.store = $1", store) {
 		var d trash
-		if row.Scan(d.fields()...); found[d.path] != d.size {
+		row.Scan(d.fields()...)
+		// A bucket expires objects one by one, at its leisure.
+		expiring := found[d.path].Objects < d.size.Objects && rules.mayHaveExpired(&d, tx.Now)
+		if found[d.path] != d.size && !expiring {
 			suspects[d.path] = "holds " + found[d.path].String() + ", but " + d.size.String() + " of " + d.urn + " were put there"
 		}
 		delete(found, d.path)
@@ -63,7 +73,7 @@ type folderState struct {
 }
 
 func trashState(tx *sqldb.Tx, store, path string) folderState {
-	start, end := []byte(path), []byte(strings.TrimSuffix(path, "/")+"0")
+	start, end := []byte(path), []byte(folderEnd(path))
 	return folderState{
 		recorded: tx.Exists("SELECT 1 FROM trash WHERE store = $1 AND path = $2", store, path),
 		busy: tx.Exists(`SELECT 1 FROM job WHERE store = $1

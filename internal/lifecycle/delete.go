@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"strings"
+	"time"
 
 	"winnow/internal/entity"
 	"winnow/internal/objstore"
@@ -33,10 +34,11 @@ type attachment struct {
 // planDataDelete trashes or erases the targets' data, as each store's policy says.
 func (s *Service) planDataDelete(p *operation.Plan, report *entity.DeleteReport) error {
 	policies, jobs := loadPolicies(p.Tx), p.Jobs()
-	trashed := p.Stage("INSERT INTO trash (entity, urn, store, prefix, path, objects, bytes, deleted_at, operation) @rows")
+	trashed := p.Stage("INSERT INTO trash (entity, urn, store, prefix, path, objects, bytes, deleted_at, written_at, operation, moved_by) @rows")
 	emptied := p.Stage("UPDATE attachment SET emptied_by = k.column2 FROM (@rows) k WHERE attachment.entity = k.column1")
 	query := "SELECT t.id, t.urn, a.store, a.prefix FROM " + entity.Targets + ` t CROSS JOIN attachment a
 		WHERE t.id > $1 AND a.entity = t.id ORDER BY t.id`
+	var remains int64
 	for a := range inChunks(p.Tx, query, func(a *attachment) []any { return []any{&a.entity, &a.urn, &a.store, &a.prefix} }) {
 		if err := checkIdle(p.Tx, a.store, a.prefix); err != nil {
 			return err
@@ -44,13 +46,21 @@ func (s *Service) planDataDelete(p *operation.Plan, report *entity.DeleteReport)
 		policy := policies[a.store]
 		p.Cover(policy.String())
 		erase, path := policy.erases(), objstore.TrashFolder+strings.ToLower(rand.Text())+"/"
+		bucket, _ := s.stores[a.store].(objstore.Bucket)
+		var writtenAt int64
 		size := s.survey(p, a.store, a.prefix, func(object objstore.Object) {
-			if erase {
-				jobs.Add(a.store, a.prefix, objstore.Move{Object: object})
-			} else {
-				jobs.Add(a.store, a.prefix, moved(object, a.prefix, path))
+			move := objstore.Move{Object: object}
+			if !erase {
+				if move = moved(object, a.prefix, path); bucket != nil {
+					p.Fail(bucket.CheckKey(move.To)) // It may be too long in the trash, and would never leave the queue.
+				}
 			}
+			writtenAt = max(writtenAt, object.Modified.UnixMilli())
+			jobs.Add(a.store, a.prefix, move)
 		})
+		if erase && bucket != nil {
+			remains += eraseRemains(p, jobs, a.store, a.prefix, bucket.Remains(p.Context(), a.prefix, time.Time{}))
+		}
 		if size.Objects == 0 {
 			continue
 		}
@@ -59,12 +69,13 @@ func (s *Service) planDataDelete(p *operation.Plan, report *entity.DeleteReport)
 			report.DataErased.Add(size)
 		} else {
 			report.DataTrashed.Add(size)
-			trashed.Add(a.entity, a.urn, a.store, a.prefix, path, size.Objects, size.Bytes, p.Now, p.Operation)
+			trashed.Add(a.entity, a.urn, a.store, a.prefix, path, size.Objects, size.Bytes, p.Now, writtenAt, p.Operation, p.Operation)
 		}
 	}
 	p.Destroys(report.DataErased.Objects > 0)
 	saySize(p, "Moves %s to the recycle bin.", report.DataTrashed)
 	saySize(p, "Erases %s.", report.DataErased)
+	sayRemains(p, remains)
 	return nil
 }
 

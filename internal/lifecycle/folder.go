@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
@@ -32,7 +33,7 @@ func parsePrefix(text string) (string, error) {
 		}
 	}
 	prefix += "/"
-	for _, reserved := range []string{objstore.TrashFolder, objstore.BlobFolder} {
+	for _, reserved := range []string{objstore.TrashFolder, objstore.HeldFolder, objstore.BlobFolder} {
 		// Some file systems ignore letter case.
 		if strings.HasPrefix(strings.ToLower(prefix), reserved) {
 			return "", fault.Invalid("the prefix %q is in %s, which Winnow keeps for itself", text, reserved)
@@ -52,9 +53,19 @@ func overlapping(selection, column, store, prefix string) (string, sqldb.Args) {
 			around = append(around, args.Add(prefix[:i+1]))
 		}
 	}
-	end := strings.TrimSuffix(prefix, "/") + "0" // The character after the slash.
 	return selection + " IN (" + strings.Join(around, ", ") + ") UNION ALL " +
-		selection + " > " + args.Add(prefix) + " AND " + column + " < " + args.Add(end), args
+		selection + " > " + args.Add(prefix) + " AND " + column + " < " + args.Add(folderEnd(prefix)), args
+}
+
+// folderEnd returns the first string that comes after all the keys in a folder: "0" follows the slash.
+func folderEnd(folder string) string { return strings.TrimSuffix(folder, "/") + "0" }
+
+// isEmpty reads no more of a folder than its first object.
+func isEmpty(ctx context.Context, store objstore.Store, folder string) (bool, error) {
+	for _, err := range store.List(ctx, folder) {
+		return false, err
+	}
+	return true, nil
 }
 
 // checkIdle refuses a call on a folder that earlier calls are still working in.
@@ -80,9 +91,23 @@ func (s *Service) survey(p *operation.Plan, store, folder string, visit func(obj
 	if p.Fail(err); p.Err() != nil {
 		return size
 	}
+	p.Cover(store, folder)
+	return cover(p, objects.List(p.Context(), folder), visit)
+}
+
+// listingError marks the failure of a listing, as opposed to one of the database.
+type listingError struct{ error }
+
+func (e listingError) Unwrap() error { return e.error }
+
+// cover is survey for any listing.
+func cover(p *operation.Plan, objects listing, visit func(objstore.Object)) (size operation.DataSize) {
 	var digest [sha256.Size]byte // The order of a listing is not fixed, and XOR does not depend on it.
-	for object, err := range objects.List(p.Context(), folder) {
-		if p.Fail(err); p.Err() != nil {
+	for object, err := range objects {
+		if err != nil {
+			p.Fail(listingError{err})
+		}
+		if p.Err() != nil {
 			return size
 		}
 		sum := sha256.Sum256(fmt.Append(nil, object.Key, "\x00", object.Size, "\x00", object.Stamp))
@@ -90,7 +115,7 @@ func (s *Service) survey(p *operation.Plan, store, folder string, visit func(obj
 		size.Add(operation.DataSize{Objects: 1, Bytes: object.Size})
 		visit(object)
 	}
-	p.Cover(store, folder, string(digest[:]))
+	p.Cover(string(digest[:]))
 	return size
 }
 
@@ -100,11 +125,11 @@ func moved(object objstore.Object, from, to string) objstore.Move {
 }
 
 // inChunks yields the rows of a query a few at a time, so that the loop's body may run statements. The query takes the
-// last id seen as $1, and is ordered by that id, which is the first of the fields.
-func inChunks[T any](tx *sqldb.Tx, query string, fields func(*T) []any) iter.Seq[*T] {
+// last id seen as $1 and then args, and is ordered by that id, which is the first of the fields.
+func inChunks[T any](tx *sqldb.Tx, query string, fields func(*T) []any, args ...any) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		for after := int64(0); ; {
-			chunk := sqldb.Collect(tx.QueryOften(query+" LIMIT 500", after), fields)
+			chunk := sqldb.Collect(tx.QueryOften(query+" LIMIT 500", append([]any{after}, args...)...), fields)
 			if len(chunk) == 0 {
 				return
 			}

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"winnow/internal/entity"
 	"winnow/internal/fault"
+	"winnow/internal/objstore"
 	"winnow/internal/operation"
 	"winnow/internal/page"
 	"winnow/internal/sqldb"
@@ -123,12 +126,6 @@ func (s *Service) Policy(ctx context.Context, store string) (*Policy, error) {
 	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*Policy, error) { return loadPolicies(tx)[store], nil })
 }
 
-// BucketRuleChange says what becomes of a bucket's own lifecycle rule.
-type BucketRuleChange string
-
-// BucketRuleNone is for a directory, or a rule that is as it should be.
-const BucketRuleNone BucketRuleChange = "NONE"
-
 // PolicyReport is the impact of setting or clearing a policy.
 type PolicyReport struct {
 	operation.Impact
@@ -159,25 +156,36 @@ func (s *Service) ClearPolicy(ctx context.Context, store string, options operati
 }
 
 func (s *Service) changePolicy(ctx context.Context, call operation.Call, store string, policy *Policy) (*PolicyReport, error) {
-	if _, err := s.stores.Get(store); err != nil {
+	objects, err := s.stores.Get(store)
+	if err != nil {
 		return nil, err
 	}
-	return operation.Run(ctx, s.runner, call, func(p *operation.Plan, report *PolicyReport) error {
+	t := terms{policy: policy}
+	bucket, _ := objects.(objstore.Bucket)
+	if bucket != nil {
+		if t.rules, err = bucket.Rules(ctx); err != nil {
+			return nil, err
+		}
+	}
+	report, err := operation.Run(ctx, s.runner, call, func(p *operation.Plan, report *PolicyReport) error {
 		report.Previous, report.Policy, report.BucketRule = loadPolicies(p.Tx)[store], policy, BucketRuleNone
 		p.Cover(report.Previous.String())
 
 		newSelection(p.Tx)
-		selectExpired(p.Tx, store, policy, p.Now)
+		selectExpired(p.Tx, store, t, p.Now)
 		entities := entity.ListTargets(p)
 		entity.CoverTargets(p)
 		p.CoverRows("SELECT id FROM chosen ORDER BY id")
 		sqldb.First(p.Query("SELECT COALESCE(SUM(objects), 0), COALESCE(SUM(bytes), 0) FROM trash WHERE id IN (SELECT id FROM chosen)"),
 			&report.ExpiringData.Objects, &report.ExpiringData.Bytes)
-		p.Destroys(entities > 0 || report.ExpiringData.Objects > 0)
 
 		p.Say("In store %s, %s.", store, policy)
 		p.SayCount("The next sweep purges %s already past the limit.", entities, "soft-deleted entity")
 		saySize(p, "The next sweep erases %s of trashed data.", report.ExpiringData)
+		if bucket != nil {
+			planRule(p, store, bucket, t, report)
+		}
+		p.Destroys(entities > 0 || report.ExpiringData.Objects > 0)
 		p.OnApply(func() {
 			p.Exec("DELETE FROM policy WHERE store = $1", store)
 			if policy != nil {
@@ -187,4 +195,12 @@ func (s *Service) changePolicy(ctx context.Context, call operation.Call, store s
 		})
 		return nil
 	})
+	if err == nil && bucket != nil && !call.Options.DryRun {
+		if err := s.syncRules(ctx, store, bucket); err != nil {
+			zerolog.Ctx(ctx).Warn().Err(err).Int64("operation", report.OperationID).Msg("work is left for the janitor")
+			report.Warnings = append(report.Warnings, "The policy is in force, but the bucket's rule does not follow it yet: "+
+				fault.Public(err).Message+". The janitor keeps trying.")
+		}
+	}
+	return report, err
 }

@@ -18,6 +18,8 @@ const (
 	KindClearLifecyclePolicy = "clearLifecyclePolicy"
 	KindSweep                = "sweep"
 	KindPurge                = "purge"
+	// KindMoveHeldData follows a hold, or its release, on trashed data in a bucket.
+	KindMoveHeldData = "moveHeldData"
 )
 
 // Service is the entry point to deletes, restores and expiry.

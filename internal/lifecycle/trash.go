@@ -18,23 +18,32 @@ type trash struct {
 	id, entity               int64
 	urn, store, prefix, path string
 	size                     operation.DataSize
-	deletedAt                int64
+	deletedAt, writtenAt     int64
+	movedBy                  int64
+	lapsed                   bool
 }
 
-const trashColumns = "d.id, d.entity, d.urn, d.store, d.prefix, d.path, d.objects, d.bytes, d.deleted_at"
+const trashColumns = "d.id, d.entity, d.urn, d.store, d.prefix, d.path, d.objects, d.bytes, d.deleted_at, d.written_at, d.moved_by, d.lapsed"
 
 func (d *trash) fields() []any {
-	return []any{&d.id, &d.entity, &d.urn, &d.store, &d.prefix, &d.path, &d.size.Objects, &d.size.Bytes, &d.deletedAt}
+	return []any{
+		&d.id, &d.entity, &d.urn, &d.store, &d.prefix, &d.path, &d.size.Objects, &d.size.Bytes,
+		&d.deletedAt, &d.writtenAt, &d.movedBy, &d.lapsed,
+	}
 }
 
-// trashPathOf returns the folder of the deletion that a key in the trash belongs to.
+// trashPathOf returns the folder of the deletion that a key in the trash, or the held folder, belongs to.
 func trashPathOf(key string) string {
-	name, _, _ := strings.Cut(strings.TrimPrefix(key, objstore.TrashFolder), "/")
-	return objstore.TrashFolder + name + "/"
+	top, rest, _ := strings.Cut(key, "/")
+	name, _, _ := strings.Cut(rest, "/")
+	return top + "/" + name + "/"
 }
 
 // discount takes an object that never reached the trash out of its deletion's size.
 func discount(tx *sqldb.Tx, store string, move objstore.Move) {
+	if strings.HasPrefix(move.Key, objstore.HeldFolder) {
+		return // This one had reached it once, so it is lost, and a restore must say so.
+	}
 	tx.Exec("UPDATE trash SET objects = objects - 1, bytes = bytes - $1 WHERE store = $2 AND path = $3", move.Size, store, trashPathOf(move.To))
 }
 
@@ -42,7 +51,7 @@ func discount(tx *sqldb.Tx, store string, move objstore.Move) {
 const sameDeletion = "d.entity = e.id AND d.operation = e.deleted_by AND e.deleted_at <> 0"
 
 // arriving is true of the row d of trash while its objects are still being moved in.
-const arriving = "EXISTS (SELECT 1 FROM job WHERE job.folder <> '' AND job.store = d.store AND job.folder = d.prefix AND job.operation = d.operation)"
+const arriving = "EXISTS (SELECT 1 FROM job WHERE job.folder <> '' AND job.store = d.store AND job.folder = d.prefix AND job.operation = d.moved_by)"
 
 // newSelection creates the scratch tables of a restore or a purge: entity.Targets, and chosen for rows of trash.
 func newSelection(tx *sqldb.Tx) {
@@ -59,7 +68,11 @@ func chooseTrash(tx *sqldb.Tx, query string, args ...any) {
 // takeChosen yields the chosen trash, and adds the step that takes it out of the bin.
 func takeChosen(p *operation.Plan) iter.Seq[*trash] {
 	p.OnApply(func() { p.Exec("DELETE FROM trash WHERE id IN (SELECT id FROM chosen)") })
-	return inChunks(p.Tx, "SELECT "+trashColumns+" FROM chosen c CROSS JOIN trash d WHERE c.id > $1 AND d.id = c.id ORDER BY c.id", (*trash).fields)
+	return chosenTrash(p.Tx)
+}
+
+func chosenTrash(tx *sqldb.Tx) iter.Seq[*trash] {
+	return inChunks(tx, "SELECT "+trashColumns+" FROM chosen c CROSS JOIN trash d WHERE c.id > $1 AND d.id = c.id ORDER BY c.id", (*trash).fields)
 }
 
 // itemID names the two parts of a recycle bin item; either may be zero. The id goes on naming what is left when one
