@@ -61,6 +61,9 @@ func fill(t *testing.T, s *apitest.Server) (trashed string) {
 	s.Do(publish("north", "p"))
 	trashed = attachFile(t, s, store, "trashed")
 	s.Do(trash("trashed", ""))
+	attachFile(t, s, store, "gone")
+	s.Do(operate("deleteEntity", fmt.Sprintf("urn: %q, mode: HARD, deleteData: true", table("gone")), "force: true"))
+	s.Do(placeHold("gone"))
 	attachFile(t, s, store, "pending")
 	s.Do(trash("pending", `wait: false, idempotencyKey: "key"`))
 	return trashed
@@ -80,7 +83,7 @@ func TestMigrationKeepsEverything(t *testing.T) {
 		t.Fatalf("%+v", result)
 	}
 	equal(t, "the problems", gjson.Get(result.Stdout, "problems").Raw, "[]")
-	equal(t, "the tables that the test leaves empty", gjson.Get(result.Stdout, "tables.#(rows==0)#.table").Raw, `["setting"]`)
+	equal(t, "the tables that the test leaves empty", gjson.Get(result.Stdout, "tables.#(rows==0)#.table").Raw, `["bucket","setting"]`)
 
 	_, err := server.Open(t.Context(), s.Config)
 	if !fault.Is(err, fault.Conflict) {
