@@ -88,6 +88,7 @@ models:
     fields:
       versions: { resolver: true }
       partitions: { resolver: true }
+  CatalogSavings: { model: winnow/internal/catalog.Savings }
   Layer: { model: winnow/internal/catalog.Layer }
   LayerType: { model: winnow/internal/catalog.LayerType }
   CatalogVersion: { model: winnow/internal/catalog.Version }

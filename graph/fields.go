@@ -30,7 +30,7 @@ func (entityFields) Timeseries(
 func (entityFields) ReferencedBy(
 	ctx context.Context, e *entity.Entity, first int, after *string,
 ) (*model.ReferencePage, error) {
-	return e.ReferencedBy(ctx, paging(first, after))
+	return model.ReadReferences(ctx, e.ReferencedBy, paging(first, after))
 }
 
 type aspectFields root

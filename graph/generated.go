@@ -74,21 +74,21 @@ type DeleteEntityReportResolver interface {
 
 	Entities(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*model.URNPage, error)
 
-	References(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*page.Page[*operation.Reference], error)
+	References(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*model.ReferencePage, error)
 
 	OrphanedChildren(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*model.URNPage, error)
 	EditedEntities(ctx context.Context, obj *entity.DeleteReport, first int, after *string) (*model.URNPage, error)
 }
 type DeleteReferencesReportResolver interface {
 	Operation(ctx context.Context, obj *entity.DeleteReferencesReport) (*operation.Operation, error)
-	References(ctx context.Context, obj *entity.DeleteReferencesReport, first int, after *string) (*page.Page[*operation.Reference], error)
+	References(ctx context.Context, obj *entity.DeleteReferencesReport, first int, after *string) (*model.ReferencePage, error)
 }
 type EntityResolver interface {
 	Aspects(ctx context.Context, objs []*entity.Entity) ([][]*entity.Aspect, error)
 	Aspect(ctx context.Context, objs []*entity.Entity, name string) ([]*entity.Aspect, error)
 
 	Timeseries(ctx context.Context, obj *entity.Entity, aspect string, startTime *time.Time, endTime *time.Time, first int, after *string) (*page.Page[*entity.TimeseriesValue], error)
-	ReferencedBy(ctx context.Context, obj *entity.Entity, first int, after *string) (*page.Page[*operation.Reference], error)
+	ReferencedBy(ctx context.Context, obj *entity.Entity, first int, after *string) (*model.ReferencePage, error)
 }
 type LifecyclePolicyReportResolver interface {
 	Operation(ctx context.Context, obj *lifecycle.PolicyReport) (*operation.Operation, error)
@@ -1139,6 +1139,22 @@ type Catalog {
   ): Partition
   "The data that the remaining versions and the volatile layers use, each blob once."
   storage: DataSize!
+  "What each possible minimum version would free, worked out in one pass."
+  savings: CatalogSavings!
+}
+
+"What each possible minimum version of a catalog would free, and which versions stand in the way."
+type CatalogSavings {
+  "The oldest remaining version. Null while there is none, and the lists are then empty."
+  minimumVersion: Int64
+  "For each remaining version, oldest first: the bytes that making it the minimum would erase."
+  bytes: [Int64!]!
+  "For each remaining version, oldest first: the blobs that making it the minimum would erase."
+  objects: [Int64!]!
+  "The versions that are under a hold, in order. The minimum cannot pass them."
+  heldVersions: [Int64!]!
+  "The versions that another catalog depends on, in order. The minimum cannot pass them."
+  dependedOnVersions: [Int64!]!
 }
 
 "A named set of partitions in a catalog."
@@ -1475,6 +1491,11 @@ type EntityConnection {
 type ReferenceConnection {
   "The items on this page."
   nodes: [Reference!]!
+  """
+  The whole list as text, whatever ` + "`" + `first` + "`" + ` and ` + "`" + `after` + "`" + ` say: one reference a line, with tabs between its source, aspect,
+  relationship and target.
+  """
+  tsvFile: String!
   "The length of the whole list. It is exact, and computed only when asked for."
   totalCount: Int64!
   "How to get the next page."
@@ -1632,6 +1653,8 @@ func (ec *executionContext) childFields_Catalog(ctx context.Context, field graph
 		return ec.fieldContext_Catalog_partition(ctx, field)
 	case "storage":
 		return ec.fieldContext_Catalog_storage(ctx, field)
+	case "savings":
+		return ec.fieldContext_Catalog_savings(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Catalog", field.Name)
 }
@@ -1646,6 +1669,22 @@ func (ec *executionContext) childFields_CatalogConnection(ctx context.Context, f
 		return ec.fieldContext_CatalogConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CatalogConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_CatalogSavings(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "minimumVersion":
+		return ec.fieldContext_CatalogSavings_minimumVersion(ctx, field)
+	case "bytes":
+		return ec.fieldContext_CatalogSavings_bytes(ctx, field)
+	case "objects":
+		return ec.fieldContext_CatalogSavings_objects(ctx, field)
+	case "heldVersions":
+		return ec.fieldContext_CatalogSavings_heldVersions(ctx, field)
+	case "dependedOnVersions":
+		return ec.fieldContext_CatalogSavings_dependedOnVersions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CatalogSavings", field.Name)
 }
 
 func (ec *executionContext) childFields_CatalogVersion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2078,6 +2117,8 @@ func (ec *executionContext) childFields_ReferenceConnection(ctx context.Context,
 	switch field.Name {
 	case "nodes":
 		return ec.fieldContext_ReferenceConnection_nodes(ctx, field)
+	case "tsvFile":
+		return ec.fieldContext_ReferenceConnection_tsvFile(ctx, field)
 	case "totalCount":
 		return ec.fieldContext_ReferenceConnection_totalCount(ctx, field)
 	case "pageInfo":
@@ -4295,6 +4336,38 @@ func (ec *executionContext) fieldContext_Catalog_storage(_ context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Catalog_savings(ctx context.Context, field graphql.CollectedField, obj *catalog.Catalog) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Catalog_savings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Savings(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *catalog.Savings) graphql.Marshaler {
+			return ec.marshalNCatalogSavings2ᚖwinnowᚋinternalᚋcatalogᚐSavings(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Catalog_savings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Catalog",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CatalogSavings(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _CatalogConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Page[*catalog.Catalog]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4380,6 +4453,121 @@ func (ec *executionContext) fieldContext_CatalogConnection_pageInfo(_ context.Co
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _CatalogSavings_minimumVersion(ctx context.Context, field graphql.CollectedField, obj *catalog.Savings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CatalogSavings_minimumVersion(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MinimumVersion, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
+			return ec.marshalOInt642ᚖint64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_CatalogSavings_minimumVersion(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CatalogSavings", field, false, false, "Int64")
+}
+
+func (ec *executionContext) _CatalogSavings_bytes(ctx context.Context, field graphql.CollectedField, obj *catalog.Savings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CatalogSavings_bytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Bytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []int64) graphql.Marshaler {
+			return ec.marshalNInt642ᚕint64ᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CatalogSavings_bytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CatalogSavings", field, false, false, "Int64")
+}
+
+func (ec *executionContext) _CatalogSavings_objects(ctx context.Context, field graphql.CollectedField, obj *catalog.Savings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CatalogSavings_objects(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Objects, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []int64) graphql.Marshaler {
+			return ec.marshalNInt642ᚕint64ᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CatalogSavings_objects(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CatalogSavings", field, false, false, "Int64")
+}
+
+func (ec *executionContext) _CatalogSavings_heldVersions(ctx context.Context, field graphql.CollectedField, obj *catalog.Savings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CatalogSavings_heldVersions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HeldVersions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []int64) graphql.Marshaler {
+			return ec.marshalNInt642ᚕint64ᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CatalogSavings_heldVersions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CatalogSavings", field, false, false, "Int64")
+}
+
+func (ec *executionContext) _CatalogSavings_dependedOnVersions(ctx context.Context, field graphql.CollectedField, obj *catalog.Savings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CatalogSavings_dependedOnVersions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DependedOnVersions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []int64) graphql.Marshaler {
+			return ec.marshalNInt642ᚕint64ᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CatalogSavings_dependedOnVersions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CatalogSavings", field, false, false, "Int64")
 }
 
 func (ec *executionContext) _CatalogVersion_version(ctx context.Context, field graphql.CollectedField, obj *catalog.Version) (ret graphql.Marshaler) {
@@ -5022,8 +5210,8 @@ func (ec *executionContext) _DeleteEntityReport_references(ctx context.Context, 
 			return ec.Resolvers.DeleteEntityReport().References(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[*operation.Reference]) graphql.Marshaler {
-			return ec.marshalNReferenceConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ReferencePage) graphql.Marshaler {
+			return ec.marshalNReferenceConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐReferencePage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5429,8 +5617,8 @@ func (ec *executionContext) _DeleteReferencesReport_references(ctx context.Conte
 			return ec.Resolvers.DeleteReferencesReport().References(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[*operation.Reference]) graphql.Marshaler {
-			return ec.marshalNReferenceConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ReferencePage) graphql.Marshaler {
+			return ec.marshalNReferenceConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐReferencePage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5823,8 +6011,8 @@ func (ec *executionContext) _Entity_referencedBy(ctx context.Context, field grap
 			return ec.Resolvers.Entity().ReferencedBy(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *page.Page[*operation.Reference]) graphql.Marshaler {
-			return ec.marshalNReferenceConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ReferencePage) graphql.Marshaler {
+			return ec.marshalNReferenceConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐReferencePage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -9525,7 +9713,7 @@ func (ec *executionContext) fieldContext_Reference_target(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Reference", field, false, false, "String")
 }
 
-func (ec *executionContext) _ReferenceConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Page[*operation.Reference]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReferenceConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.ReferencePage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9557,7 +9745,30 @@ func (ec *executionContext) fieldContext_ReferenceConnection_nodes(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _ReferenceConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *page.Page[*operation.Reference]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReferenceConnection_tsvFile(ctx context.Context, field graphql.CollectedField, obj *model.ReferencePage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReferenceConnection_tsvFile(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TSVFile(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReferenceConnection_tsvFile(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ReferenceConnection", field, true, false, "String")
+}
+
+func (ec *executionContext) _ReferenceConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *model.ReferencePage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -9580,7 +9791,7 @@ func (ec *executionContext) fieldContext_ReferenceConnection_totalCount(_ contex
 	return graphql.NewScalarFieldContext("ReferenceConnection", field, true, false, "Int64")
 }
 
-func (ec *executionContext) _ReferenceConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Page[*operation.Reference]) (ret graphql.Marshaler) {
+func (ec *executionContext) _ReferenceConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.ReferencePage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -13452,6 +13663,12 @@ func (ec *executionContext) _Catalog(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Catalog_storage(ctx, field, obj)
 				})
+		case "savings":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Catalog_savings(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -13495,6 +13712,59 @@ func (ec *executionContext) _CatalogConnection(ctx context.Context, sel ast.Sele
 			out.Values[i] = ec._CatalogConnection_pageInfo(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var catalogSavingsImplementors = []string{"CatalogSavings"}
+
+func (ec *executionContext) _CatalogSavings(ctx context.Context, sel ast.SelectionSet, obj *catalog.Savings) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, catalogSavingsImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("CatalogSavings")
+		case "minimumVersion":
+			out.Values[i] = ec._CatalogSavings_minimumVersion(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "bytes":
+			out.Values[i] = ec._CatalogSavings_bytes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "objects":
+			out.Values[i] = ec._CatalogSavings_objects(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "heldVersions":
+			out.Values[i] = ec._CatalogSavings_heldVersions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "dependedOnVersions":
+			out.Values[i] = ec._CatalogSavings_dependedOnVersions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -15219,7 +15489,7 @@ func (ec *executionContext) _Reference(ctx context.Context, sel ast.SelectionSet
 
 var referenceConnectionImplementors = []string{"ReferenceConnection"}
 
-func (ec *executionContext) _ReferenceConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Page[*operation.Reference]) graphql.Marshaler {
+func (ec *executionContext) _ReferenceConnection(ctx context.Context, sel ast.SelectionSet, obj *model.ReferencePage) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, referenceConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -15233,6 +15503,12 @@ func (ec *executionContext) _ReferenceConnection(ctx context.Context, sel ast.Se
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "tsvFile":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ReferenceConnection_tsvFile(ctx, field, obj)
+				})
 		case "totalCount":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -16364,6 +16640,14 @@ func (ec *executionContext) marshalNCatalogConnection2ᚖwinnowᚋinternalᚋpag
 	return ec._CatalogConnection(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNCatalogSavings2ᚖwinnowᚋinternalᚋcatalogᚐSavings(ctx context.Context, sel ast.SelectionSet, v *catalog.Savings) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "CatalogSavings!")
+		return graphql.Null
+	}
+	return ec._CatalogSavings(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNCatalogVersion2ᚕᚖwinnowᚋinternalᚋcatalogᚐVersionᚄ(ctx context.Context, sel ast.SelectionSet, v []*catalog.Version) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -16645,6 +16929,35 @@ func (ec *executionContext) marshalNInt642int64(ctx context.Context, sel ast.Sel
 		graphql.AddInvalidNullFromMarshaler(ctx, "Int64!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNInt642ᚕint64ᚄ(ctx context.Context, v any) ([]int64, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]int64, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNInt642int64(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNInt642ᚕint64ᚄ(ctx context.Context, sel ast.SelectionSet, v []int64) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNInt642int64(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNIntegrityReport2ᚖwinnowᚋinternalᚋoperationᚐFindings(ctx context.Context, sel ast.SelectionSet, v *operation.Findings) graphql.Marshaler {
@@ -16944,7 +17257,7 @@ func (ec *executionContext) marshalNReference2ᚖwinnowᚋinternalᚋoperation�
 	return ec._Reference(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNReferenceConnection2ᚖwinnowᚋinternalᚋpageᚐPage(ctx context.Context, sel ast.SelectionSet, v *page.Page[*operation.Reference]) graphql.Marshaler {
+func (ec *executionContext) marshalNReferenceConnection2ᚖwinnowᚋgraphᚋinternalᚋmodelᚐReferencePage(ctx context.Context, sel ast.SelectionSet, v *model.ReferencePage) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ReferenceConnection!")
 		return graphql.Null

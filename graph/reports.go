@@ -25,7 +25,7 @@ func (deleteReport) Entities(
 func (deleteReport) References(
 	ctx context.Context, report *entity.DeleteReport, first int, after *string,
 ) (*model.ReferencePage, error) {
-	return report.References(ctx, paging(first, after))
+	return model.ReadReferences(ctx, report.References, paging(first, after))
 }
 
 func (deleteReport) OrphanedChildren(
@@ -51,7 +51,7 @@ func (r referencesReport) Operation(
 func (referencesReport) References(
 	ctx context.Context, report *entity.DeleteReferencesReport, first int, after *string,
 ) (*model.ReferencePage, error) {
-	return report.References(ctx, paging(first, after))
+	return model.ReadReferences(ctx, report.References, paging(first, after))
 }
 
 type rollbackReport root

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"winnow/internal/fault"
+	"winnow/internal/testkit/apitest"
 )
 
 func TestURNFileHoldsTheWholeList(t *testing.T) {
@@ -20,4 +21,18 @@ func TestURNFileHoldsTheWholeList(t *testing.T) {
 	w.equal("an empty list", preview.String("report.editedEntities.urnFile"), "")
 	w.equal("the run's list", w.Do(`{ run(id: "first") { entities { urnFile } } }`).String("run.entities.urnFile"), want)
 	w.Refused(fault.LimitExceeded, `{ runs { nodes { entities { urnFile } } } }`)
+}
+
+func TestTSVFileHoldsEveryReference(t *testing.T) {
+	w := start(t)
+	source, readers := table("source"), tables("t", 1200)
+	w.create(source)
+	w.ingest("lineage", each(readers, func(urn string) record { return fedBy(urn, source) })...)
+	var want strings.Builder
+	for _, urn := range slices.Sorted(slices.Values(readers)) {
+		want.WriteString(urn + "\tupstreamLineage\tDownstreamOf\t" + source + "\n")
+	}
+	preview := w.Do(`mutation($urn: String) { deleteEntity(input: {urn: $urn}, dryRun: true) { references { tsvFile } } }`,
+		apitest.Vars{"urn": source})
+	w.equal("the references", preview.String("deleteEntity.references.tsvFile"), want.String())
 }

@@ -155,6 +155,7 @@ func historyWorkload(s *server) {
 	s.median("one publication", n, func(round int) { s.publish(round, []int{round % 100}) })
 	s.read("a page of versions", `{ catalog(id: "map") { versions { nodes { version } } } }`)
 	s.read("the newest partitions", `{ catalog(id: "map") { partitions(layer: "tiles") { nodes { name } } } }`)
+	s.read("what each minimum would free", `{ catalog(id: "map") { savings { bytes } } }`)
 	s.operate("delete all but the latest", "setMinimumVersion", fmt.Sprintf(`input: {catalog: "map", version: %d}`, n),
 		"versionsDeleted", "versionsDeleted", n-1)
 }

@@ -129,6 +129,12 @@ func (m *model) raiseAny(t *rapid.T) {
 	}
 	minimum := c.latest - rapid.Int64Range(0, c.latest-c.minimum).Draw(t, "behind")
 	preview := m.minimum(id, minimum, dryRun)
+	current, err := m.Catalog(m.ctx, id)
+	m.ok(err)
+	savings, err := current.Savings(m.ctx)
+	m.ok(err)
+	m.equal(operation.DataSize{Objects: savings.Objects[minimum-c.minimum], Bytes: savings.Bytes[minimum-c.minimum]}, preview.DataErased)
+	m.equal(slices.ContainsFunc(savings.DependedOnVersions, func(v int64) bool { return v < minimum }), m.blocked(id, minimum))
 	report, err := m.tryMinimum(id, minimum, operation.Options{Plan: &preview.Plan})
 	m.equal(len(preview.Blockers) > 0, m.blocked(id, minimum))
 	if m.blocked(id, minimum) {

@@ -19,7 +19,7 @@ const (
 	unpagedLength = 5
 	// rootCost is what a root field adds: it takes a transaction, however little it returns.
 	rootCost = 500
-	// wholeListCost is what urnFile adds. It lets a request have each list of a report, but not one for each run.
+	// wholeListCost is what urnFile or tsvFile adds. It lets a request have each list of a report, but not one for each run.
 	wholeListCost = maxCost / 8
 )
 
@@ -119,7 +119,7 @@ func (m *meter) field(field *ast.Field) (size, error) {
 	}
 	cost := 1 + float64(max(length, 1))*(inner.cost-inner.once) + inner.once
 	var once float64
-	if field.Name == "urnFile" {
+	if field.Name == "urnFile" || field.Name == "tsvFile" {
 		cost, once = wholeListCost, wholeListCost
 	}
 	if field.ObjectDefinition.OneOf("Query", "Mutation") {

@@ -31,7 +31,6 @@ type IngestInput struct {
 //nolint:revive // One comment serves them all.
 type (
 	EntityPage         = page.Page[*entity.Entity]
-	ReferencePage      = page.Page[*operation.Reference]
 	TimeseriesPage     = page.Page[*entity.TimeseriesValue]
 	RunPage            = page.Page[*entity.Run]
 	CatalogPage        = page.Page[*catalog.Catalog]
