@@ -34,7 +34,7 @@ func PatchTargets(name string, patch []byte) []string {
 // It returns patch itself if there are none.
 //
 // The steps stay and an unlink follows them, because what goes with a reference depends on the value that the patch
-// is applied to, and a rollback can change that value.
+// is applied to, and a rollback can change that value. They lose what is certain to go in any case.
 func UnlinkPatch(name string, patch []byte, targets map[string]bool) []byte {
 	doc, err := decodePatch(patch)
 	if err != nil {
@@ -44,6 +44,7 @@ func UnlinkPatch(name string, patch []byte, targets map[string]bool) []byte {
 	if len(gone) == 0 {
 		return patch
 	}
+	doc.blank(name, setOf(gone))
 	doc.Steps = append(doc.Steps, step{Op: opUnlink, Targets: gone})
 	unlinked, err := doc.encode()
 	if err != nil {
