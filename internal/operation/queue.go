@@ -38,6 +38,11 @@ func (j Jobs) Add(store, folder string, move objstore.Move) {
 	j.rows.Add(store, folder, []byte(move.Key), []byte(move.To), move.Size, move.Stamp)
 }
 
+// Queued counts the jobs that are not done.
+func (r *Runner) Queued(ctx context.Context) (int64, error) {
+	return r.DB.Counter("SELECT COUNT(*) FROM job")(ctx)
+}
+
 // Drain tries every queued job once. It goes on after a failure, and returns the first of each operation.
 func (r *Runner) Drain(ctx context.Context) error {
 	var failures []error
@@ -79,6 +84,11 @@ func (r *Runner) drain(ctx context.Context, operation int64) error {
 		r.work(ctx, jobs)
 		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error { r.settle(tx, jobs); return nil }); err != nil {
 			return err
+		}
+		for _, j := range jobs {
+			if j.err == nil && j.To == "" && r.OnErased != nil {
+				r.OnErased(j.store, DataSize{Objects: 1, Bytes: j.Size})
+			}
 		}
 		if i := slices.IndexFunc(jobs, func(j *job) bool { return j.err != nil }); i >= 0 && failure == nil {
 			failure = jobs[i].err

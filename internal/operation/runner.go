@@ -3,6 +3,7 @@
 package operation
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 
 	"winnow/internal/fault"
 	"winnow/internal/objstore"
+	"winnow/internal/role"
 	"winnow/internal/sqldb"
 )
 
@@ -51,6 +53,10 @@ type Runner struct {
 	// OnMissedTrash is told, in the transaction that ends the job, of each move to the trash that passed over its
 	// object because it had changed or gone.
 	OnMissedTrash func(tx *sqldb.Tx, store string, move objstore.Move)
+	// OnRun is told how each call has ended, apart from the janitor's that found nothing to do.
+	OnRun func(call Call, err error)
+	// OnErased is told of each erasure that has left the queue.
+	OnErased func(store string, size DataSize)
 
 	wake chan struct{}
 }
@@ -102,6 +108,12 @@ func Run[T any, R interface {
 	} else {
 		err = x.apply(ctx)
 	}
+	if errors.Is(err, errEmpty) {
+		return report, nil
+	}
+	if r.OnRun != nil {
+		r.OnRun(call, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -137,11 +149,7 @@ func (x *execution) apply(ctx context.Context) error {
 	if err := x.Options.check(); err != nil {
 		return err
 	}
-	err := x.runner.DB.Write(ctx, sqldb.Exclusive, x.commit)
-	if errors.Is(err, errEmpty) {
-		return nil
-	}
-	if err != nil {
+	if err := x.runner.DB.Write(ctx, sqldb.Exclusive, x.commit); err != nil {
 		return err
 	}
 	impact := x.report.impact()
@@ -152,8 +160,11 @@ func (x *execution) apply(ctx context.Context) error {
 
 // commit plans and applies in one transaction, so that the plan it checks is the plan it applies.
 func (x *execution) commit(tx *sqldb.Tx) error {
-	if repeated, err := x.repeat(tx); repeated || err != nil {
+	switch repeated, err := x.repeat(tx); {
+	case err != nil:
 		return err
+	case repeated:
+		return x.authorize(tx.Context())
 	}
 	p, err := x.makePlan(tx, tx.NextIDs("operation", 1)[0])
 	if err != nil {
@@ -163,7 +174,7 @@ func (x *execution) commit(tx *sqldb.Tx) error {
 	if x.Options.SkipEmpty && !impact.Irreversible {
 		return errEmpty
 	}
-	if err := x.confirm(impact); err != nil {
+	if err := cmp.Or(x.authorize(tx.Context()), x.confirm(impact)); err != nil {
 		return err
 	}
 	for _, step := range p.steps {
@@ -176,6 +187,15 @@ func (x *execution) commit(tx *sqldb.Tx) error {
 	}
 	entry.insert(tx)
 	return nil
+}
+
+// authorize keeps what is irreversible from callers below operator. Routes have refused such calls already, by their
+// arguments; this goes by the plan, and so holds even if one of them is wrong.
+func (x *execution) authorize(ctx context.Context) error {
+	if _, isCaller := role.Of(ctx); !isCaller || !x.report.impact().Irreversible {
+		return nil
+	}
+	return role.Require(ctx, role.Operator, "a call that cannot be undone")
 }
 
 // confirm refuses a call that may not go ahead.
