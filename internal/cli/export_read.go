@@ -70,7 +70,13 @@ func (e *exporter) writePage(ctx context.Context, urns []string) error {
 		vars[fmt.Sprint("e", i)] = urn
 	}
 	var found map[string]json.RawMessage
-	if err := e.api.Do(ctx, entitiesQuery(len(urns)), vars, &found); err != nil {
+	err := e.api.Do(ctx, entitiesQuery(len(urns)), vars, &found)
+	if half := len(urns) / 2; half > 0 && fault.Is(err, fault.LimitExceeded) {
+		if err := e.writePage(ctx, urns[:half]); err != nil {
+			return err
+		}
+		return e.writePage(ctx, urns[half:])
+	} else if err != nil {
 		return err
 	}
 	for i, urn := range urns {

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
@@ -15,8 +16,12 @@ import (
 	"winnow/internal/urn"
 )
 
-// minShare is the fewest records that are worth a goroutine.
-const minShare = 128
+const (
+	// minShare is the fewest records that are worth a goroutine.
+	minShare = 128
+	// maxWrites bounds the aspects of one call. Each takes about a kilobyte of memory, however short its text.
+	maxWrites = 200_000
+)
 
 // ParseRecords returns the writes of a call's records, in order. If runID is not empty, it takes the place of each
 // record's own. The error is that of the first bad record, and names its position, its URN and the cause.
@@ -26,15 +31,16 @@ func ParseRecords(records [][]byte, runID string) ([]aspect.Write, error) {
 			return nil, err
 		}
 	}
+	var total atomic.Int64
 	shares := min(runtime.GOMAXPROCS(0), len(records)/minShare)
 	if shares <= 1 {
-		return parseFrom(0, records, runID)
+		return parseFrom(0, records, runID, &total)
 	}
 	writes, errs := make([][]aspect.Write, shares), make([]error, shares)
 	var group sync.WaitGroup
 	for i := range shares {
 		start, end := i*len(records)/shares, (i+1)*len(records)/shares
-		group.Go(func() { writes[i], errs[i] = parseFrom(start, records[start:end], runID) })
+		group.Go(func() { writes[i], errs[i] = parseFrom(start, records[start:end], runID, &total) })
 	}
 	group.Wait()
 	for _, err := range errs {
@@ -47,11 +53,12 @@ func ParseRecords(records [][]byte, runID string) ([]aspect.Write, error) {
 
 // ParseRecord is ParseRecords for the one record at the given position of a call. The writes share no memory with it.
 func ParseRecord(position int, record []byte, runID string) ([]aspect.Write, error) {
-	return parseFrom(position, [][]byte{record}, runID)
+	return parseFrom(position, [][]byte{record}, runID, new(atomic.Int64))
 }
 
-func parseFrom(first int, records [][]byte, runID string) ([]aspect.Write, error) {
-	writes := make([]aspect.Write, 0, len(records))
+// parseFrom parses one share of a call's records. total counts the writes of all the shares.
+func parseFrom(first int, records [][]byte, runID string, total *atomic.Int64) ([]aspect.Write, error) {
+	writes := make([]aspect.Write, 0, min(len(records), maxWrites))
 	for i, raw := range records {
 		start := len(writes)
 		var err error
@@ -59,11 +66,18 @@ func parseFrom(first int, records [][]byte, runID string) ([]aspect.Write, error
 			where := aspect.Write{Record: first + i, URN: urn.URN{Text: ClaimedURN(raw)}}.Where()
 			return nil, fault.At(err, "%s", where)
 		}
+		if total.Add(int64(len(writes)-start)) > maxWrites {
+			return nil, tooManyWrites()
+		}
 		for j := start; j < len(writes); j++ {
 			writes[j].Record = first + i
 		}
 	}
 	return writes, nil
+}
+
+func tooManyWrites() error {
+	return fault.New(fault.LimitExceeded, "the call has more than %d aspects; send it in several calls", maxWrites)
 }
 
 // record has the members of every kind of record, so that one pass reads any of them.
@@ -77,6 +91,10 @@ type record struct {
 }
 
 func appendRecord(writes []aspect.Write, raw []byte, runID string) ([]aspect.Write, error) {
+	// Decoding makes a map of each of a snapshot's aspects, so a long one is counted first.
+	if len(raw) > maxWrites && gjson.GetBytes(raw, "proposedSnapshot.*.aspects.#").Int() > maxWrites {
+		return nil, tooManyWrites()
+	}
 	var r record
 	if err := decode(raw, &r); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"winnow/internal/aspect"
+	"winnow/internal/limit"
 	"winnow/internal/sqldb"
 )
 
@@ -96,6 +97,7 @@ func loadHeads(tx *sqldb.Tx, entities []*Entity, wanted func(string) bool) map[i
 		var data []byte
 		if row.Scan(&id, &number, &data); byID[id] != nil {
 			byID[id].bundles[number] = expand(data)
+			tx.Fail(limit.Load(tx.Context(), len(byID[id].bundles[number])))
 		}
 	})
 	for _, r := range byID {

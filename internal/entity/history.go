@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"winnow/internal/aspect"
+	"winnow/internal/limit"
 	"winnow/internal/page"
 	"winnow/internal/sqldb"
 )
@@ -35,7 +36,12 @@ func (s *Service) Histories(ctx context.Context, aspects []*Aspect, first int) (
 func (r *record) shownHistory(a *Aspect, first int, runs runNames) []*AspectVersion {
 	all := []*AspectVersion{}
 	for _, s := range slices.Backward(r.history(a.Name, first)) {
-		all = append(all, new(r.version(s, runs)))
+		version := r.version(s, runs)
+		version.Value = bytes.Clone(version.Value) // It would keep its whole bundle in memory.
+		if r.tx.Fail(limit.Load(r.tx.Context(), len(version.Value))); r.tx.Err() != nil {
+			return all
+		}
+		all = append(all, &version)
 	}
 	// A revival changes status without a write of it.
 	if a.Name == aspect.Status && len(all) > 0 && !bytes.Equal(all[0].Value, a.Value) {

@@ -10,6 +10,7 @@ import (
 
 	"winnow/internal/aspect"
 	"winnow/internal/fault"
+	"winnow/internal/limit"
 	"winnow/internal/page"
 	"winnow/internal/sqldb"
 )
@@ -105,7 +106,13 @@ func (e *Entity) Timeseries(
 	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) (*page.Page[*TimeseriesValue], error) {
 		rows := tx.Query(`SELECT s.at, s.identity, (SELECT data FROM sample_body b WHERE b.id = s.body),
 			(SELECT name FROM run WHERE run.id = s.run) FROM sample s WHERE `+where, args...)
-		values := sqldb.Collect(rows, func(v *TimeseriesValue) []any { return []any{&v.at, &v.identity, (*[]byte)(&v.Value), &v.RunID} })
+		values := []*TimeseriesValue{}
+		for row := range rows {
+			v := new(TimeseriesValue)
+			row.Scan(&v.at, &v.identity, (*[]byte)(&v.Value), &v.RunID)
+			tx.Fail(limit.Load(ctx, len(v.Value)))
+			values = append(values, v)
+		}
 		key := func(v *TimeseriesValue) []any { return []any{v.at, hex.EncodeToString(v.identity)} }
 		return page.Of(reader, values, key, count), nil
 	})

@@ -18,6 +18,8 @@ type decoder struct {
 	*jsontext.Decoder
 	input  []byte
 	schema *ast.Schema
+	// values counts those that have been decoded.
+	values int
 }
 
 func newDecoder(input []byte, schema *ast.Schema) *decoder {

@@ -8,6 +8,7 @@ import (
 
 	"winnow/internal/fault"
 	"winnow/internal/gql/scalar"
+	"winnow/internal/limit"
 )
 
 // jsonScalar names the scalar whose values are passed on as text.
@@ -53,7 +54,10 @@ func (d *decoder) member(object map[string]any, t *ast.Type, at *place) (err err
 }
 
 func (d *decoder) value(t *ast.Type, at *place) (any, error) {
+	d.values++
 	switch definition := d.schema.Types[t.NamedType]; {
+	case d.values > limit.MaxValues:
+		return nil, limit.TooManyValues()
 	case d.PeekKind() == 'n' && t.NonNull:
 		return nil, d.unexpected(fault.Invalid("%s cannot be null", at))
 	case d.PeekKind() == 'n':

@@ -61,6 +61,10 @@ func (s *Server) launch() {
 	s.life.Store(l)
 	s.t.Cleanup(func() {
 		l.kill()
+		// The race detector reports to the server's log, and its exit status is lost in the kill.
+		if strings.Contains(l.log.String(), "WARNING: DATA RACE") {
+			s.t.Error("the server had a data race")
+		}
 		for line := range strings.Lines(l.log.String()) {
 			if s.t.Failed() && !strings.Contains(line, `"level":"info"`) {
 				s.t.Log("server:", line)
@@ -107,6 +111,9 @@ func (s *Server) Restart() {
 
 // URL returns the address of a running server.
 func (s *Server) URL() string { return s.life.Load().address.Load().String() }
+
+// PID returns the id of the latest process.
+func (s *Server) PID() int { return s.life.Load().cmd.Process.Pid }
 
 // Log returns what the latest process has written.
 func (s *Server) Log() string { return s.life.Load().log.String() }
