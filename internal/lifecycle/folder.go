@@ -34,8 +34,8 @@ func parsePrefix(text string) (string, error) {
 	}
 	prefix += "/"
 	for _, reserved := range []string{objstore.TrashFolder, objstore.HeldFolder, objstore.BlobFolder} {
-		// Some file systems ignore letter case.
-		if strings.HasPrefix(strings.ToLower(prefix), reserved) {
+		// Some file systems ignore letter case, and take a long s for an s.
+		if top, _, _ := strings.Cut(prefix, "/"); strings.EqualFold(top+"/", reserved) {
 			return "", fault.Invalid("the prefix %q is in %s, which Winnow keeps for itself", text, reserved)
 		}
 	}
