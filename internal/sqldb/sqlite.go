@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	// sqliteFile sets what the file itself remembers. The driver's parameters would apply these in the wrong order.
-	sqliteFile = "PRAGMA page_size = %d; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
 	// sqliteWriter commits durably, and overwrites what it deletes. A cache takes about twice its stated size.
 	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_pragma=secure_delete(1)" +
 		"&_pragma=cache_size(-65536)&_pragma=temp.cache_size(-8192)&_pragma=wal_autocheckpoint(0)"
@@ -58,13 +56,28 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
 	engine := &sqliteEngine{sqliteLog: newSQLiteLog(writer, sqlitePool(path, sqliteWriter, 1)), owner: owner}
 	db := &DB{engine: engine, writer: writer, reader: reader, spare: sqlitePool(path, sqliteWriter, 1), clock: clock}
-	if _, err = writer.ExecContext(ctx, fmt.Sprintf(sqliteFile, pageSize)); err == nil {
+	if err = formatFile(ctx, writer); err == nil {
 		err = db.migrate(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database %s: %w", path, err), db.Close())
 	}
 	return db, nil
+}
+
+// formatFile sets what the file itself remembers. The driver's parameters would apply these in the wrong order.
+func formatFile(ctx context.Context, writer *sql.DB) error {
+	var autoVacuum int
+	if err := writer.QueryRowContext(ctx, "PRAGMA auto_vacuum").Scan(&autoVacuum); err != nil {
+		return err
+	}
+	settings := "PRAGMA journal_mode = WAL"
+	// Setting it again would be a write, which would keep a server from starting on a full disk.
+	if autoVacuum == 0 {
+		settings = fmt.Sprintf("PRAGMA page_size = %d; PRAGMA auto_vacuum = INCREMENTAL; %s", pageSize, settings)
+	}
+	_, err := writer.ExecContext(ctx, settings)
+	return err
 }
 
 func sqlitePool(path, settings string, size int) *sql.DB {
