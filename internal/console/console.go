@@ -14,13 +14,18 @@ import (
 //go:embed dist/assets
 var assets embed.FS
 
+//go:embed dist/console.html
+var console []byte
+
 //go:embed dist/playground.html
 var playground []byte
 
-// Handler serves /playground and /assets/. They hold no catalog data, so they
-// need no token.
+// Handler serves the console at / and under /console/, /playground and
+// /assets/. They hold no catalog data, so they need no token.
 func Handler() http.Handler {
 	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", page(console))
+	mux.Handle("GET /console/", page(console))
 	mux.Handle("GET /playground", page(playground))
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

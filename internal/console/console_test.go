@@ -20,8 +20,15 @@ func get(t *testing.T, path string) *httptest.ResponseRecorder {
 	return response
 }
 
-func TestPlaygroundLoadsOnlyEmbeddedAssets(t *testing.T) {
-	links := regexp.MustCompile(`(?:src|href)="([^"]*)"`).FindAllStringSubmatch(get(t, "/playground").Body.String(), -1)
+func TestPagesLoadOnlyEmbeddedAssets(t *testing.T) {
+	for _, page := range []string{"/", "/console/runs?id=nightly", "/playground"} {
+		t.Run(page, func(t *testing.T) { checkAssets(t, page) })
+	}
+}
+
+func checkAssets(t *testing.T, page string) {
+	t.Helper()
+	links := regexp.MustCompile(`(?:src|href)="([^"]*)"`).FindAllStringSubmatch(get(t, page).Body.String(), -1)
 	if len(links) == 0 {
 		t.Fatal("the page loads nothing")
 	}

@@ -23,7 +23,7 @@ export default defineConfig({
     license: { fileName: "licenses.md" },
     chunkSizeWarningLimit: 1200,
     rolldownOptions: {
-      input: ["web/playground.html"],
+      input: ["web/console.html", "web/playground.html"],
       // Libraries say "use client", which means nothing without server rendering.
       checks: { moduleLevelDirective: false },
     },

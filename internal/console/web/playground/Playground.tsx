@@ -20,7 +20,9 @@ export function Playground({ onRefused }: { onRefused: () => void }) {
 
   return (
     <GraphiQL fetcher={fetcher} defaultTabs={exampleTabs} defaultQuery="" defaultEditorToolsVisibility="variables">
-      <GraphiQL.Logo>Winnow</GraphiQL.Logo>
+      <GraphiQL.Logo>
+        <a className="graphiql-logo-link" href="/">Winnow console →</a>
+      </GraphiQL.Logo>
       <GraphiQL.Footer>
         <ApplyBar />
       </GraphiQL.Footer>

@@ -1,4 +1,4 @@
-import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { Fragment, type ReactNode, useCallback, useEffect, useState } from "react";
 import { type Access, checkAccess } from "./api";
 import { SignIn } from "./SignIn";
 import { savedToken, saveToken, saveTokenFromLink } from "./token";
@@ -10,11 +10,11 @@ interface Props {
 
 /** Shows the page once the server accepts this browser, and the sign-in form until then. */
 export function Session({ children }: Props) {
-  const [state, setState] = useState<{ access: Access; hadToken: boolean }>();
+  const [state, setState] = useState<{ access: Access; token: string | null }>();
 
   const recheck = useCallback(() => {
     void checkAccess().then((access) => {
-      setState({ access, hadToken: Boolean(savedToken()) });
+      setState({ access, token: savedToken() });
     });
   }, []);
 
@@ -32,11 +32,12 @@ export function Session({ children }: Props) {
   }, [recheck]);
 
   if (!state) return null;
-  if (state.access === "granted") return children(recheck);
+  // The key starts the page afresh under another token, which may have another role.
+  if (state.access === "granted") return <Fragment key={state.token}>{children(recheck)}</Fragment>;
 
   let problem;
   if (state.access === "unreachable") problem = "The server does not answer. Is it still running?";
-  else if (state.hadToken) problem = "The server does not accept that token.";
+  else if (state.token) problem = "The server does not accept that token.";
   return (
     <SignIn
       problem={problem}

@@ -8,6 +8,10 @@ export function saveToken(token: string): void {
   localStorage.setItem(key, token);
 }
 
+export function forgetToken(): void {
+  localStorage.removeItem(key);
+}
+
 /**
  * Saves the token of a `#token=…` link and takes it out of the address, so
  * that it is not bookmarked or passed on with the address.
