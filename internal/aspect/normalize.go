@@ -15,8 +15,8 @@ import (
 const (
 	maxSize  = 16 << 20
 	maxDepth = 100
-	// maxMembers bounds the members that wait to be sorted, which take far more memory than their text.
-	maxMembers = 1_000_000
+	// MaxMembers bounds the members that wait to be sorted, which take far more memory than their text.
+	MaxMembers = 1_000_000
 	// maxPooled keeps one huge value from pinning its buffers.
 	maxPooled = 1 << 20
 )
@@ -184,8 +184,8 @@ func (n *normalizer) object(depth int, userMap bool) error {
 }
 
 func (n *normalizer) member(depth int) error {
-	if len(n.members) >= maxMembers {
-		return fault.New(fault.LimitExceeded, "the value has an object with more than %d members", maxMembers)
+	if len(n.members) >= MaxMembers {
+		return fault.New(fault.LimitExceeded, "the value has an object with more than %d members", MaxMembers)
 	}
 	start := len(n.out)
 	name, err := n.scalar()

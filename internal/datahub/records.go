@@ -91,9 +91,8 @@ type record struct {
 }
 
 func appendRecord(writes []aspect.Write, raw []byte, runID string) ([]aspect.Write, error) {
-	// Decoding makes a map of each of a snapshot's aspects, so a long one is counted first.
-	if len(raw) > maxWrites && gjson.GetBytes(raw, "proposedSnapshot.*.aspects.#").Int() > maxWrites {
-		return nil, tooManyWrites()
+	if err := checkWidth(raw); err != nil {
+		return nil, err
 	}
 	var r record
 	if err := decode(raw, &r); err != nil {
