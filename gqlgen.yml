@@ -38,6 +38,11 @@ models:
   Count: { model: winnow/internal/operation.Count }
   Reference: { model: winnow/internal/operation.Reference }
 
+  Role: { model: winnow/internal/role.Role }
+  Viewer: { model: winnow/internal/auth.Caller }
+  Token: { model: winnow/internal/token.Token }
+  CreatedToken: { model: winnow/internal/token.Created }
+
   Entity:
     model: winnow/internal/entity.Entity
     fields:
@@ -135,6 +140,7 @@ models:
   PartitionConnection: { model: winnow/graph/internal/model.PartitionPage }
   RecycleBinConnection: { model: winnow/graph/internal/model.RecycleBinPage }
   HoldConnection: { model: winnow/graph/internal/model.HoldPage }
+  TokenConnection: { model: winnow/graph/internal/model.TokenPage }
   OperationConnection: { model: winnow/graph/internal/model.OperationPage }
 
   ApplyOptions: { model: winnow/graph/internal/model.ApplyOptions }

@@ -10,10 +10,8 @@ import (
 	"winnow/internal/lifecycle"
 	"winnow/internal/operation"
 	"winnow/internal/sqldb"
+	"winnow/internal/token"
 )
-
-// JanitorName is the janitor's name in the audit log.
-const JanitorName = "janitor"
 
 // App is everything that Winnow can do.
 type App struct {
@@ -21,11 +19,18 @@ type App struct {
 	Entities  *entity.Service
 	Lifecycle *lifecycle.Service
 	Catalogs  *catalog.Service
+	Tokens    *token.Service
 }
 
 // New returns the services on a runner's database and stores.
 func New(runner *operation.Runner) *App {
-	return &App{Runner: runner, Entities: entity.New(runner), Lifecycle: lifecycle.New(runner), Catalogs: catalog.New(runner)}
+	return &App{
+		Runner:    runner,
+		Entities:  entity.New(runner),
+		Lifecycle: lifecycle.New(runner),
+		Catalogs:  catalog.New(runner),
+		Tokens:    token.New(runner.DB),
+	}
 }
 
 // Check looks for damage everywhere, on one snapshot.
@@ -59,11 +64,11 @@ func (a *App) PlaceHold(ctx context.Context, in operation.HoldInput) (*operation
 
 // Tend makes one pass of the janitor. A step that fails does not stop the others.
 func (a *App) Tend(ctx context.Context) error {
-	release, err := a.Runner.DB.Claim(ctx, JanitorName)
+	release, err := a.Runner.DB.Claim(ctx, operation.ActorJanitor)
 	if err != nil {
 		return err
 	}
 	defer release()
-	ctx = operation.WithActor(ctx, JanitorName)
+	ctx = operation.WithActor(ctx, operation.ActorJanitor)
 	return errors.Join(a.Catalogs.Tend(ctx), a.Lifecycle.Tend(ctx), a.Runner.Drain(ctx), a.Runner.DB.Shrink(ctx))
 }

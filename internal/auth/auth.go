@@ -1,8 +1,8 @@
-// Package auth decides who is calling.
+// Package auth decides who is calling, and from which web pages.
 package auth
 
 import (
-	"crypto/sha256"
+	"context"
 	"crypto/subtle"
 	"net/http"
 	"strings"
@@ -12,52 +12,64 @@ import (
 	"winnow/internal/fault"
 	"winnow/internal/operation"
 	"winnow/internal/reply"
+	"winnow/internal/role"
+	"winnow/internal/token"
 )
 
-// AdminName is the admin token's name in the audit log.
-const AdminName = "admin"
-
-// Caller is the holder of a token.
+// Caller is whoever sent a request.
 type Caller struct {
+	// Name is the actor in the audit log.
 	Name string
+	Role role.Role
 }
 
-// Tokens knows the tokens that a server accepts.
-type Tokens struct {
-	admin [sha256.Size]byte
+// CallerOf returns the caller that a guard has let through.
+func CallerOf(ctx context.Context) *Caller {
+	held, _ := role.Of(ctx)
+	return &Caller{Name: operation.Actor(ctx), Role: held}
 }
 
-// NewTokens returns a set that holds the admin token.
-func NewTokens(admin string) *Tokens {
-	return &Tokens{admin: sha256.Sum256([]byte(admin))}
-}
+// Guard identifies the caller of a request, or refuses it.
+type Guard func(*http.Request) (*Caller, error)
 
-// Require lets a request through only if it carries a known token, whose name becomes the request's actor.
-func (t *Tokens) Require(next http.Handler) http.Handler {
+// Protect lets a request through only once the guard has identified its caller.
+func (g Guard) Protect(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		caller, err := t.identify(r.Header.Get("Authorization"))
+		caller, err := g(r)
 		if err != nil {
-			w.Header().Set("WWW-Authenticate", `Bearer realm="winnow"`)
+			if fault.Is(err, fault.Unauthenticated) {
+				w.Header().Set("WWW-Authenticate", `Bearer realm="winnow"`)
+			}
 			reply.Error(w, r, err)
 			return
 		}
-		zerolog.Ctx(r.Context()).UpdateContext(func(c zerolog.Context) zerolog.Context { return c.Str("actor", caller.Name) })
-		next.ServeHTTP(w, r.WithContext(operation.WithActor(r.Context(), caller.Name)))
+		ctx := role.With(operation.WithActor(r.Context(), caller.Name), caller.Role)
+		zerolog.Ctx(ctx).UpdateContext(func(c zerolog.Context) zerolog.Context { return c.Str("actor", caller.Name) })
+		next.ServeHTTP(w, r.WithContext(ctx))
 	})
 }
 
-func (t *Tokens) identify(authorization string) (Caller, error) {
-	scheme, token, _ := strings.Cut(authorization, " ")
-	token = strings.TrimSpace(token)
-	if !strings.EqualFold(scheme, "Bearer") || token == "" {
-		return Caller{}, fault.New(fault.Unauthenticated,
-			"send the header \"Authorization: Bearer TOKEN\"; the admin token is WINNOW_ADMIN_TOKEN, or the file %s in the server's data folder",
-			TokenFile)
+// Bearer accepts the admin token and the named tokens.
+func Bearer(admin string, named *token.Service) Guard {
+	adminHash := token.Hash(admin)
+	return func(r *http.Request) (*Caller, error) {
+		scheme, text, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		if text = strings.TrimSpace(text); !strings.EqualFold(scheme, "Bearer") || text == "" {
+			return nil, fault.New(fault.Unauthenticated,
+				"send the header \"Authorization: Bearer TOKEN\"; the admin token is WINNOW_ADMIN_TOKEN, or the file %s in the server's data folder",
+				TokenFile)
+		}
+		// Comparing hashes keeps even the token's length out of the timing.
+		if subtle.ConstantTimeCompare(token.Hash(text), adminHash) == 1 {
+			return &Caller{Name: operation.ActorAdmin, Role: role.Admin}, nil
+		}
+		switch t, err := named.Find(r.Context(), text); {
+		case err != nil:
+			return nil, err
+		case t == nil:
+			return nil, fault.New(fault.Unauthenticated, "this server does not know that token, or it has been revoked")
+		default:
+			return &Caller{Name: t.Name, Role: t.Role}, nil
+		}
 	}
-	// Comparing digests keeps even the token's length out of the timing.
-	digest := sha256.Sum256([]byte(token))
-	if subtle.ConstantTimeCompare(digest[:], t.admin[:]) != 1 {
-		return Caller{}, fault.New(fault.Unauthenticated, "this server does not know that token; check that it is the right one")
-	}
-	return Caller{Name: AdminName}, nil
 }

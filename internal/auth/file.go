@@ -1,13 +1,14 @@
 package auth
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"winnow/internal/secret"
 )
 
 // TokenFile is the file in the data folder that keeps the admin token.
@@ -23,7 +24,7 @@ func AdminToken(dataDir string) (string, error) {
 	if token := strings.TrimSpace(string(text)); token != "" {
 		return token, nil
 	}
-	token := "winnow_" + rand.Text()
+	token := secret.NewToken()
 	if err := writeSecret(path, token+"\n"); err != nil {
 		return "", fmt.Errorf("keep the admin token: %w", err)
 	}

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/term"
 
 	"winnow/internal/fault"
+	"winnow/internal/secret"
 )
 
 // databaseURL finds a misplaced URL, which may hold a password, in an error that repeats the command line.
@@ -71,7 +72,7 @@ func newRoot() *cobra.Command {
 	root.Args = nil // Lets cobra suggest a command for a mistyped one.
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetGlobalNormalizationFunc(normalizeFlag)
-	addGroup(root, "Server", newServe(), newDemo(), newMigrate(), newCheck(), newOperations())
+	addGroup(root, "Server", newServe(), newDemo(), newBackup(), newMigrate(), newCheck(), newOperations(), newTokens())
 	addGroup(root, "Entities", newList(), newGet(), newDelete(), newRestore(), newIngest(), newExport())
 	addGroup(root, "Data and retention", newCatalogs(), newAttach(), newPolicy(), newBin(), newHolds())
 	return root
@@ -99,7 +100,7 @@ func newLogger(w io.Writer) zerolog.Logger {
 	if isTerminal(w) {
 		w = zerolog.ConsoleWriter{Out: w, TimeFormat: time.TimeOnly, NoColor: os.Getenv("NO_COLOR") != ""}
 	}
-	return zerolog.New(zerolog.SyncWriter(w)).Level(zerolog.InfoLevel).With().Timestamp().Logger()
+	return zerolog.New(zerolog.SyncWriter(secret.Filter(w))).Level(zerolog.InfoLevel).With().Timestamp().Logger()
 }
 
 // isTerminal takes a reader or a writer.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"winnow/internal/limit"
 	"winnow/internal/server"
 )
 
@@ -18,7 +19,7 @@ func newServe() *cobra.Command {
 		Use:   "serve",
 		Short: "Start the server",
 		Long: "Start the server.\n\n" +
-			"Callers need the admin token. It is WINNOW_ADMIN_TOKEN, or else is made at the\n" +
+			"Callers need a token. The admin token is WINNOW_ADMIN_TOKEN, or is made at the\n" +
 			"first start and kept in the file admin-token in the data folder.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -53,7 +54,11 @@ func addAccessFlags(cmd *cobra.Command, config *server.Config) {
 	flags := cmd.Flags()
 	flags.StringVar(&config.Listen, "listen", server.DefaultListen, "the `host:port` to listen on")
 	flags.BoolVar(&config.NoAuth, "no-auth", false, "ask callers for no token; on loopback only")
-	withVariable(flags, "listen", "no-auth")
+	flags.StringVar(&config.TLSCert, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `file`")
+	flags.StringVar(&config.TLSKey, "tls-key", "", "the PEM `file` with the certificate's private key")
+	flags.StringArrayVar((*[]string)(&config.AllowOrigins), "allow-origin", nil,
+		"an `origin` whose pages may call the server; repeat it, or use commas in the variable")
+	withVariable(flags, "listen", "no-auth", "tls-cert", "tls-key", "allow-origin")
 }
 
 // serve runs a server until the command's context ends. prepare runs before the first request is answered.
@@ -61,6 +66,7 @@ func serve(cmd *cobra.Command, config server.Config, prepare func(*server.Server
 	// The token has no flag, which other users could read in the list of processes.
 	config.AdminToken = os.Getenv("WINNOW_ADMIN_TOKEN")
 	config.Logger = newLogger(cmd.ErrOrStderr())
+	limit.SetSoftHeap()
 	s, err := server.Open(cmd.Context(), config)
 	if err != nil {
 		return err

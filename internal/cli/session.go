@@ -34,8 +34,9 @@ func clientCommand(cmd *cobra.Command, run func(ctx context.Context, s *session,
 	flags := cmd.Flags()
 	flags.String("server", "http://"+server.DefaultListen, "the server's `URL`; its token is $WINNOW_TOKEN")
 	flags.String("data-dir", server.DefaultDataDir, "a local server's data `folder`, to find its token in")
+	flags.String("tls-ca", "", "trust the authorities in this PEM `file`, and not the system's")
 	flags.Bool("json", false, "print JSON, and nothing else, on standard output")
-	withVariable(flags, "server", "data-dir")
+	withVariable(flags, "server", "data-dir", "tls-ca")
 	if cmd.Args == nil {
 		cmd.Args, cmd.ValidArgsFunction = noArguments, cobra.NoFileCompletions
 	}
@@ -71,7 +72,11 @@ func connect(flags *pflag.FlagSet) (*client.Client, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, fault.Invalid("--server takes a URL, such as https://winnow.example.com")
 	}
-	return client.New(base, findToken(base, flags.Lookup("data-dir").Value.String())), nil
+	api := client.New(base, findToken(base, flags.Lookup("data-dir").Value.String()))
+	if path := flags.Lookup("tls-ca").Value.String(); path != "" {
+		return api, fault.At(api.Trust(path), "--tls-ca")
+	}
+	return api, nil
 }
 
 // findToken prefers the token that the user gave. One that merely lies in a data folder never leaves this machine.
@@ -90,7 +95,7 @@ func withConnectionHint(err error) error {
 	switch {
 	case fault.Is(err, fault.Unauthenticated):
 		return fault.New(fault.Unauthenticated,
-			"the token is missing or wrong; set WINNOW_TOKEN or, for a server on this machine, name its folder with --data-dir")
+			"the token is missing, wrong or revoked; set WINNOW_TOKEN or, for a server on this machine, name its folder with --data-dir")
 	case fault.Is(err, fault.Unavailable):
 		return fmt.Errorf("%w\nCheck that the server is running, and that --server or WINNOW_SERVER names it", err)
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"unicode/utf8"
+
+	"winnow/internal/secret"
 )
 
 // Code tells a program what kind of refusal it got.
@@ -71,9 +73,10 @@ func Is(err error, code Code) bool {
 	return err != nil && Public(err).Code == code
 }
 
-// Clip shortens a user's text, so that a message never echoes a huge input.
+// Clip shortens a user's text, so that a message never echoes a huge input, and hides the secrets in it.
 func Clip(text string) string {
 	const limit = 300
+	text = secret.Hide(text[:min(len(text), 4*limit)]) // A secret that the limit cuts through must be seen whole.
 	if len(text) <= limit {
 		return text
 	}

@@ -65,6 +65,9 @@ type relatedAspect struct {
 }
 
 func (s service) deleteReferences(ctx context.Context, in referencesInput) (any, error) {
+	if err := authorize(ctx, in.DryRun); err != nil {
+		return nil, err
+	}
 	report, err := s.Entities.DeleteReferences(ctx, in.URN, forced(in.DryRun))
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 	"winnow/internal/fault"
 	"winnow/internal/operation"
 	"winnow/internal/rest"
+	"winnow/internal/role"
 )
 
 // maxCount is the longest list that a caller can ask for. It is DataHub's own limit, and what old clients ask for.
@@ -28,29 +29,47 @@ func Routes(a *app.App) []rest.Route {
 	s := service{a}
 	return []rest.Route{
 		// These only read.
-		{Method: get, Path: "/config", Answer: config},
-		{Method: get, Path: "/entitiesV2/{urn}", Answer: s.getEntity},
-		{Method: get, Path: "/aspects/{urn}", Answer: s.getAspect},
-		{Method: post, Path: "/aspects", Action: "getTimeseriesAspectValues", Answer: action(s.getTimeseries)},
-		{Method: post, Path: "/entities", Action: "search", Answer: action(s.search)},
-		{Method: post, Path: "/runs", Action: "list", Answer: action(s.listRuns)},
-		{Method: post, Path: "/runs", Action: "describe", Answer: action(s.describeRun)},
+		{Method: get, Path: "/config", Role: role.Reader, Answer: config},
+		{Method: get, Path: "/entitiesV2/{urn}", Role: role.Reader, Answer: s.getEntity},
+		{Method: get, Path: "/aspects/{urn}", Role: role.Reader, Answer: s.getAspect},
+		{Method: post, Path: "/aspects", Action: "getTimeseriesAspectValues", Role: role.Reader, Answer: action(s.getTimeseries)},
+		{Method: post, Path: "/entities", Action: "search", Role: role.Reader, Answer: action(s.search)},
+		{Method: post, Path: "/runs", Action: "list", Role: role.Reader, Answer: action(s.listRuns)},
+		{Method: post, Path: "/runs", Action: "describe", Role: role.Reader, Answer: action(s.describeRun)},
 
 		// These write, and destroy nothing.
-		{Method: post, Path: "/aspects", Action: "ingestProposal", Answer: action(s.ingestProposal, envelope)},
-		{Method: post, Path: "/aspects/{$}", Action: "ingestProposal", Answer: action(s.ingestProposal, envelope)},
-		{Method: post, Path: "/aspects", Action: "ingestProposalBatch", Answer: action(s.ingestProposals, envelope)},
-		{Method: post, Path: "/entities", Action: "ingest", Answer: action(s.ingestSnapshot, envelope)},
-		{Method: post, Path: "/usageStats", Action: "batchIngest", Answer: action(s.ingestUsage, envelope)},
-		{Method: post, Path: "/openapi/v3/entity/{type}", Answer: s.writeEntities},
-		{Method: http.MethodPatch, Path: "/openapi/v3/entity/{type}", Answer: s.writeEntities},
+		{Method: post, Path: "/aspects", Action: "ingestProposal", Role: role.Writer, Answer: action(s.ingestProposal, envelope)},
+		{Method: post, Path: "/aspects/{$}", Action: "ingestProposal", Role: role.Writer, Answer: action(s.ingestProposal, envelope)},
+		{Method: post, Path: "/aspects", Action: "ingestProposalBatch", Role: role.Writer, Answer: action(s.ingestProposals, envelope)},
+		{Method: post, Path: "/entities", Action: "ingest", Role: role.Writer, Answer: action(s.ingestSnapshot, envelope)},
+		{Method: post, Path: "/usageStats", Action: "batchIngest", Role: role.Writer, Answer: action(s.ingestUsage, envelope)},
+		{Method: post, Path: "/openapi/v3/entity/{type}", Role: role.Writer, Answer: s.writeEntities},
+		{Method: http.MethodPatch, Path: "/openapi/v3/entity/{type}", Role: role.Writer, Answer: s.writeEntities},
 
 		// These cannot be undone.
-		{Method: post, Path: "/entities", Action: "delete", Answer: action(s.delete)},
-		{Method: post, Path: "/entities", Action: "deleteReferences", Answer: action(s.deleteReferences)},
-		{Method: post, Path: "/runs", Action: "rollback", Answer: action(s.rollback)},
-		{Method: http.MethodDelete, Path: "/openapi/v3/entity/{type}/{urn}", Answer: s.deleteEntity},
+		{Method: post, Path: "/entities", Action: "delete", Role: role.Operator, Answer: action(s.delete)},
+		{Method: http.MethodDelete, Path: "/openapi/v3/entity/{type}/{urn}", Role: role.Operator, Answer: s.deleteEntity},
+
+		// Nor can these, but their bodies may ask for a dry run. Without one, they ask for more through authorize.
+		{Method: post, Path: "/entities", Action: "deleteReferences", Role: role.Reader, Answer: action(s.deleteReferences)},
+		{Method: post, Path: "/runs", Action: "rollback", Role: role.Reader, Answer: action(s.rollback)},
 	}
+}
+
+// Needs returns the role that a root field of Schema needs.
+func Needs(field string, _ map[string]any) role.Role {
+	if field == "scrollAcrossEntities" {
+		return role.Reader
+	}
+	return ""
+}
+
+// authorize leaves a reader nothing but the dry run of an irreversible action.
+func authorize(ctx context.Context, dryRun bool) error {
+	if dryRun {
+		return nil
+	}
+	return role.Require(ctx, role.Operator, "without dryRun, this action")
 }
 
 type service struct{ *app.App }

@@ -115,6 +115,9 @@ type rollbackInput struct {
 }
 
 func (s service) rollback(ctx context.Context, in rollbackInput) (any, error) {
+	if err := authorize(ctx, in.DryRun); err != nil {
+		return nil, err
+	}
 	// The sample comes first: afterwards the rows are gone, or a dry run is holding a connection.
 	sample, err := s.rows(ctx, describeInput{RunID: in.RunID, IncludeSoft: true})
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"winnow/graph"
 	"winnow/internal/fault"
 	"winnow/internal/gql"
+	"winnow/internal/role"
 	"winnow/internal/sqldb"
 	"winnow/internal/testkit/apitest"
 )
@@ -57,7 +58,7 @@ func TestInternalDetailGoesToTheLogOnly(t *testing.T) {
 // serve runs a query on a handler of its own, and returns the answer and the log.
 func serve(ctx context.Context, handler http.Handler, query string) (answer, log string) {
 	var lines apitest.Buffer
-	request := httptest.NewRequestWithContext(zerolog.New(&lines).WithContext(ctx),
+	request := httptest.NewRequestWithContext(zerolog.New(&lines).WithContext(role.With(ctx, role.Reader)),
 		http.MethodPost, "/graphql", strings.NewReader(`{"query":"`+query+`"}`))
 	request.Header.Set("Content-Type", jsonType)
 	recorder := httptest.NewRecorder()
@@ -66,7 +67,7 @@ func serve(ctx context.Context, handler http.Handler, query string) (answer, log
 }
 
 func TestAPanicGoesToTheLogOnly(t *testing.T) {
-	answer, log := serve(t.Context(), gql.NewHandler(graph.NewSchema(nil)), "{ holds { totalCount } }")
+	answer, log := serve(t.Context(), gql.NewHandler(graph.NewSchema(nil), graph.Needs), "{ holds { totalCount } }")
 	wantContains(t, answer, `"code":"INTERNAL"`)
 	wantContains(t, log, "nil pointer")
 	if strings.Contains(answer, "nil pointer") {
@@ -75,7 +76,7 @@ func TestAPanicGoesToTheLogOnly(t *testing.T) {
 }
 
 func TestCancellationIsNoInternalError(t *testing.T) {
-	handler := gql.NewHandler(graph.NewSchema(apitest.Start(t).App()))
+	handler := gql.NewHandler(graph.NewSchema(apitest.Start(t).App()), graph.Needs)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	answer, log := serve(ctx, handler, "{ holds { totalCount } }")

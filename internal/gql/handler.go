@@ -7,6 +7,7 @@ package gql
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"mime"
@@ -20,12 +21,13 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"winnow/internal/fault"
+	"winnow/internal/limit"
 	"winnow/internal/reply"
 	"winnow/internal/rest"
 )
 
 // MaxBody is the size of the largest request, in bytes.
-const MaxBody = rest.MaxBody
+const MaxBody = limit.MaxBody
 
 const (
 	jsonType     = "application/json"
@@ -35,12 +37,13 @@ const (
 // Handler answers POST requests as the GraphQL over HTTP specification says.
 type Handler struct {
 	schema    graphql.ExecutableSchema
+	needs     Needs
 	documents *documents
 }
 
-// NewHandler returns a handler for a schema.
-func NewHandler(schema graphql.ExecutableSchema) *Handler {
-	return &Handler{schema: schema, documents: newDocuments(schema.Schema())}
+// NewHandler returns a handler for a schema whose root fields need the given roles.
+func NewHandler(schema graphql.ExecutableSchema, needs Needs) *Handler {
+	return &Handler{schema: schema, needs: needs, documents: newDocuments(schema.Schema())}
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -68,7 +71,17 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	zerolog.Ctx(ctx).UpdateContext(func(c zerolog.Context) zerolog.Context {
 		return c.Str(string(call.Operation.Operation), rootFields(call))
 	})
-	data, errs := h.execute(ctx, call)
+	if err := h.authorize(ctx, call); err != nil {
+		respond(w, mediaType, http.StatusForbidden, nil, present(ctx, listOf(err)))
+		return
+	}
+	var data []byte
+	var errs gqlerror.List
+	if run := func() { data, errs = h.execute(ctx, call) }; call.Operation.Operation == ast.Query {
+		limit.Read(ctx, run)
+	} else {
+		run()
+	}
 	respond(w, mediaType, http.StatusOK, data, present(ctx, errs))
 }
 
@@ -87,7 +100,7 @@ func (h *Handler) prepare(body []byte) (*graphql.OperationContext, error) {
 		OperationName:          req.operation.Name,
 		Variables:              req.variables,
 		RecoverFunc:            recovered,
-		ResolverMiddleware:     func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
+		ResolverMiddleware:     aroundField,
 		RootResolverMiddleware: aroundRootField,
 	}, nil
 }
@@ -96,6 +109,15 @@ func (h *Handler) execute(ctx context.Context, call *graphql.OperationContext) (
 	ctx = graphql.WithResponseContext(graphql.WithOperationContext(ctx, call), graphql.DefaultErrorPresenter, recovered)
 	response := h.schema.Exec(ctx)(ctx)
 	return response.Data, graphql.GetErrors(ctx)
+}
+
+// aroundField counts JSON values towards the size of the answer. A query's cost cannot know how large they are.
+func aroundField(ctx context.Context, next graphql.Resolver) (any, error) {
+	result, err := next(ctx)
+	if value, ok := result.(json.RawMessage); ok && err == nil {
+		err = limit.Show(ctx, len(value))
+	}
+	return result, err
 }
 
 // aroundRootField gives each root field a context that ends with it. A dry run holds a database connection until then,
@@ -118,7 +140,7 @@ func recovered(_ context.Context, value any) error {
 // rootFields names what a call does, for the log. It takes nothing from the request but names in the schema.
 func rootFields(call *graphql.OperationContext) string {
 	var names []string
-	for _, field := range graphql.CollectFields(call, call.Operation.SelectionSet, []string{"Query", "Mutation"}) {
+	for _, field := range collectRoots(call) {
 		names = append(names, field.Name)
 	}
 	return fault.Clip(strings.Join(names, ","))

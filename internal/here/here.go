@@ -8,6 +8,7 @@ import (
 	"winnow/internal/fault"
 	"winnow/internal/operation"
 	"winnow/internal/rest"
+	"winnow/internal/role"
 )
 
 // forced is how every change is run: these callers have no way to send a plan.
@@ -17,10 +18,13 @@ var forced = operation.Options{Force: true, Reason: "through HERE's routes"}
 func Routes(catalogs *catalog.Service) []rest.Route {
 	s := service{catalogs}
 	return []rest.Route{
-		{Method: http.MethodGet, Path: "/catalogs/{hrn}/versions/minimum", Answer: s.minimum},
-		{Method: http.MethodPost, Path: "/catalogs/{hrn}/versions/minimum", Answer: s.setMinimum, Status: http.StatusNoContent},
-		{Method: http.MethodPut, Path: "/catalogs/{hrn}", Answer: s.configure, Status: http.StatusAccepted},
-		{Method: http.MethodDelete, Path: "/catalogs/{hrn}/automaticVersionDeletion", Answer: s.keepAll, Status: http.StatusAccepted},
+		{Method: http.MethodGet, Path: "/catalogs/{hrn}/versions/minimum", Role: role.Reader, Answer: s.minimum},
+		{Method: http.MethodPost, Path: "/catalogs/{hrn}/versions/minimum", Role: role.Operator, Answer: s.setMinimum, Status: http.StatusNoContent},
+		{Method: http.MethodPut, Path: "/catalogs/{hrn}", Role: role.Operator, Answer: s.configure, Status: http.StatusAccepted},
+		{
+			Method: http.MethodDelete, Path: "/catalogs/{hrn}/automaticVersionDeletion",
+			Role: role.Operator, Answer: s.keepAll, Status: http.StatusAccepted,
+		},
 	}
 }
 

@@ -11,6 +11,16 @@ import (
 	"winnow/internal/sqldb"
 )
 
+// The actors that are not named tokens.
+const (
+	// ActorAdmin holds the admin token.
+	ActorAdmin = "admin"
+	// ActorJanitor is the server, in its background work.
+	ActorJanitor = "janitor"
+	// ActorAnonymous is any caller of a server that asks for no token.
+	ActorAnonymous = "anonymous"
+)
+
 type actorKey struct{}
 
 // WithActor names the caller for the audit log.
@@ -18,11 +28,12 @@ func WithActor(ctx context.Context, name string) context.Context {
 	return context.WithValue(ctx, actorKey{}, name)
 }
 
-func actor(ctx context.Context) string {
+// Actor returns the caller's name.
+func Actor(ctx context.Context) string {
 	if name, ok := ctx.Value(actorKey{}).(string); ok {
 		return name
 	}
-	return "anonymous"
+	return ActorAnonymous
 }
 
 // entry is a record on its way into the audit log.
@@ -38,7 +49,7 @@ func (e entry) insert(tx *sqldb.Tx) {
 	tx.Fail(err)
 	tx.Exec(`INSERT INTO operation (id, kind, actor, reason, created_at, idempotency_key, summary, input, report)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		e.id, e.kind, actor(tx.Context()), e.reason, tx.Now, e.key, e.summary, e.input, report)
+		e.id, e.kind, Actor(tx.Context()), e.reason, tx.Now, e.key, e.summary, e.input, report)
 }
 
 // Record adds a change that has no plan and no report to the audit log.

@@ -52,7 +52,7 @@ func (r *Runner) PlaceHold(ctx context.Context, in HoldInput, exists func(*sqldb
 	if err := in.Check(); err != nil {
 		return nil, err
 	}
-	hold := &Hold{HoldInput: in, Actor: actor(ctx)}
+	hold := &Hold{HoldInput: in, Actor: Actor(ctx)}
 	err := r.DB.Write(ctx, sqldb.Exclusive, func(tx *sqldb.Tx) error {
 		if err := exists(tx); err != nil {
 			return err

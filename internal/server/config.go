@@ -35,6 +35,10 @@ type Config struct {
 	AdminToken string
 	// NoAuth serves callers without a token. It is accepted on loopback only.
 	NoAuth bool
+	// TLSCert and TLSKey are PEM files. With them, the server speaks only HTTPS.
+	TLSCert, TLSKey string
+	// AllowOrigins are the other sites whose pages may call the server.
+	AllowOrigins auth.Origins
 	// Clock tells the time of deletions and expiry.
 	Clock  func() time.Time
 	Logger zerolog.Logger
@@ -63,6 +67,9 @@ func (c Config) check() error {
 	}
 	if c.NoAuth && !auth.IsLoopback(c.Listen) {
 		return errors.New("--no-auth is accepted on loopback only: listen on 127.0.0.1, or leave it out")
+	}
+	if err := c.AllowOrigins.Check(); err != nil {
+		return fmt.Errorf("--allow-origin: %w", err)
 	}
 	if strayAt.MatchString(c.Database) {
 		return errors.New("the database's URL has an @ after its host; percent-encode odd characters, such as / in a password as %2F")

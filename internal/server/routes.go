@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"slices"
 
 	"winnow/graph"
 	"winnow/internal/auth"
@@ -10,36 +11,60 @@ import (
 	"winnow/internal/gms"
 	"winnow/internal/gql"
 	"winnow/internal/here"
+	"winnow/internal/limit"
 	"winnow/internal/reply"
 	"winnow/internal/rest"
-	"winnow/internal/sqldb"
+	"winnow/internal/role"
 )
 
+// table lists every route that needs a token, with the lowest role that may call it. A GraphQL request's fields may
+// each need more.
+func (s *Server) table() []rest.Route {
+	const get, post = http.MethodGet, http.MethodPost
+	return slices.Concat([]rest.Route{
+		{Method: post, Path: "/graphql", Role: role.Reader, Handler: gql.NewHandler(graph.NewSchema(s.App), graph.Needs)},
+		{Method: post, Path: "/api/graphql", Role: role.Reader, Handler: gql.NewHandler(gms.Schema(s.App), gms.Needs)},
+		{Method: post, Path: "/blobs", Role: role.Writer, Handler: fallible(s.upload)},
+		{Method: get, Path: "/blobs/{dataHandle}", Role: role.Reader, Handler: fallible(s.download)},
+		{Method: get, Path: "/metrics", Role: role.Reader, Handler: s.metrics.Handler()},
+	}, gms.Routes(s.App), here.Routes(s.App.Catalogs))
+}
+
 func (s *Server) routes() http.Handler {
-	guard := auth.LocalOnly
-	if !s.config.NoAuth {
-		guard = auth.NewTokens(s.Token()).Require
+	guard := auth.Bearer(s.Token(), s.App.Tokens)
+	if s.config.NoAuth {
+		guard = auth.LocalOnly(s.config.AllowOrigins)
 	}
 
 	private := http.NewServeMux()
-	private.Handle("/graphql", only(http.MethodPost, gql.NewHandler(graph.NewSchema(s.App))))
-	private.Handle("/blobs", only(http.MethodPost, fallible(s.upload)))
-	private.Handle("/blobs/{dataHandle}", only(http.MethodGet, fallible(s.download)))
-	private.Handle("/api/graphql", only(http.MethodPost, gql.NewHandler(gms.Schema(s.App))))
-	rest.Mount(private, gms.Routes(s.App))
-	rest.Mount(private, here.Routes(s.App.Catalogs))
+	rest.Mount(private, s.table())
 	private.Handle("/", fallible(notFound))
 
 	// Whatever is not listed here needs a token.
 	public, pages := http.NewServeMux(), only(http.MethodGet, console.Handler())
 	public.Handle("/healthz", only(http.MethodGet, fallible(healthy)))
-	public.Handle("/readyz", only(http.MethodGet, fallible(s.ready)))
+	public.Handle("/readyz", only(http.MethodGet, readiness(s.App.Runner)))
 	public.Handle("/playground", pages)
 	public.Handle("/assets/", pages)
-	public.Handle("/{$}", only(http.MethodGet, http.RedirectHandler("/playground", http.StatusFound)))
-	public.Handle("/", guard(private))
+	public.Handle("/{$}", pages)
+	public.Handle("/console/", pages)
+	public.Handle("/", guard.Protect(private))
 
-	return logRequests(s.config.Logger, recoverPanics(noSniff(gms.EscapeURNs(public))))
+	handler := recoverPanics(noSniff(s.config.AllowOrigins.Share(gms.EscapeURNs(public))))
+	return limit.Handler(patience, logRequests(s.config.Logger, s.metrics.Measure(patternIn(public, private), handler)))
+}
+
+// patternIn returns a function that names a request by the pattern that it matches, and so by nothing of its own.
+func patternIn(muxes ...*http.ServeMux) func(*http.Request) string {
+	return func(r *http.Request) string {
+		for _, mux := range muxes {
+			// For CONNECT, a mux may give a path in place of a pattern.
+			if _, pattern := mux.Handler(r); pattern != "/" && pattern != "" && r.Method != http.MethodConnect {
+				return pattern
+			}
+		}
+		return "other"
+	}
 }
 
 // fallible is a handler that leaves it to reply to answer with its error.
@@ -73,22 +98,4 @@ func notFound(http.ResponseWriter, *http.Request) error {
 func healthy(w http.ResponseWriter, _ *http.Request) error {
 	reply.JSON(w, http.StatusOK, map[string]string{"status": "ok"})
 	return nil
-}
-
-// ready asks the database and every store. Anyone may call it, so the cause of a failure goes to the log only.
-func (s *Server) ready(w http.ResponseWriter, r *http.Request) error {
-	runner := s.App.Runner
-	err := runner.DB.Read(r.Context(), func(tx *sqldb.Tx) error {
-		tx.Exists("SELECT 1 FROM operation")
-		return nil
-	})
-	if err != nil {
-		return fault.Wrap(err, fault.Unavailable, "the database cannot be reached")
-	}
-	for _, store := range runner.Stores {
-		if err := store.Ping(r.Context()); err != nil {
-			return fault.Wrap(err, fault.Unavailable, "a store cannot be reached")
-		}
-	}
-	return healthy(w, r)
 }

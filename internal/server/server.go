@@ -16,6 +16,7 @@ import (
 
 	"winnow/internal/app"
 	"winnow/internal/auth"
+	"winnow/internal/metrics"
 	"winnow/internal/operation"
 )
 
@@ -23,6 +24,8 @@ import (
 const (
 	headerTimeout = 10 * time.Second
 	idleTimeout   = 2 * time.Minute
+	// patience is how long a client may leave a body unsent, or an answer unread.
+	patience = 30 * time.Second
 	// shutdownGrace is how long running requests have to finish. One that is cut off rolls back.
 	shutdownGrace = 25 * time.Second
 )
@@ -32,6 +35,7 @@ type Server struct {
 	App *app.App
 
 	config   Config
+	metrics  *metrics.Metrics
 	listener net.Listener
 	closers  []func() error
 }
@@ -65,6 +69,7 @@ func (s *Server) open(ctx context.Context) error {
 		}
 	}
 	s.App = app.New(operation.NewRunner(db, stores))
+	s.metrics = metrics.New(s.App.Runner)
 
 	if s.config.NoAuth {
 		s.config.AdminToken = ""
@@ -76,7 +81,7 @@ func (s *Server) open(ctx context.Context) error {
 	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", s.config.Listen); err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	return nil
+	return s.secure()
 }
 
 // folderToken returns the token in the data folder, and makes it at the first start.
@@ -109,9 +114,9 @@ func (s *Server) Close() error {
 func (s *Server) URL() string {
 	address := s.listener.Addr().(*net.TCPAddr)
 	if address.IP.IsUnspecified() {
-		return "http://localhost:" + strconv.Itoa(address.Port)
+		return s.scheme() + "://localhost:" + strconv.Itoa(address.Port)
 	}
-	return "http://" + address.String()
+	return s.scheme() + "://" + address.String()
 }
 
 // Token returns the admin token. It is empty with NoAuth.
@@ -134,7 +139,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	defer background.Wait()
 	defer stop()
 	if interval := s.config.JanitorInterval; interval > 0 {
-		background.Go(func() { runJanitor(ctx, s.App, interval) })
+		background.Go(func() { s.runJanitor(ctx, interval) })
 	}
 
 	web := &http.Server{

@@ -9,6 +9,7 @@ import (
 	"winnow/internal/lifecycle"
 	"winnow/internal/operation"
 	"winnow/internal/page"
+	"winnow/internal/token"
 )
 
 // ApplyOptions is the options argument of an operation.
@@ -38,5 +39,6 @@ type (
 	PartitionPage      = page.Page[*catalog.Partition]
 	RecycleBinPage     = page.Page[*lifecycle.BinItem]
 	HoldPage           = page.Page[*operation.Hold]
+	TokenPage          = page.Page[*token.Token]
 	OperationPage      = page.Page[*operation.Operation]
 )
