@@ -11,26 +11,63 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"winnow/internal/fault"
+	"winnow/internal/limit"
 )
 
-// MaxBody is the size of the largest body that is read into memory, in bytes.
-const MaxBody = 64 << 20
-
-// ReadBody returns a request's whole body.
+// ReadBody returns a request's whole body, once there is room for it in memory.
 func ReadBody(r *http.Request) ([]byte, error) {
-	tooLarge := fault.New(fault.LimitExceeded, "the body is larger than %s; send it in several calls", humanize.IBytes(MaxBody))
-	if r.ContentLength > MaxBody {
+	tooLarge := fault.New(fault.LimitExceeded, "the body is larger than %s; send it in several calls", humanize.IBytes(limit.MaxBody))
+	if r.ContentLength > limit.MaxBody {
 		return nil, tooLarge
 	}
+	var body bytes.Buffer
+	size := r.ContentLength
+	if size < 0 {
+		// A body of unknown length that does not end soon must be taken for the largest.
+		if ended, err := readUpTo(&body, r.Body, limit.FreeBody); ended || err != nil {
+			return body.Bytes(), err
+		}
+		size = limit.MaxBody
+	}
+	if err := limit.Reserve(r.Context(), size); err != nil {
+		return nil, err
+	}
 	// With room for the last, empty read, a body of known length is never copied.
-	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
-	switch size, err := body.ReadFrom(io.LimitReader(r.Body, MaxBody+1)); {
+	body.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
+	switch ended, err := readUpTo(&body, r.Body, limit.MaxBody); {
 	case err != nil:
-		return nil, fault.Invalid("the body was cut short; send it again")
-	case size > MaxBody:
+		return nil, err
+	case !ended:
 		return nil, tooLarge
 	}
 	return body.Bytes(), nil
+}
+
+// readUpTo adds to body until it is longer than size, and reports whether the source ended before that.
+func readUpTo(body *bytes.Buffer, source io.Reader, size int) (ended bool, err error) {
+	if _, err := body.ReadFrom(io.LimitReader(source, int64(size+1-body.Len()))); err != nil {
+		return false, fault.Invalid("the body was cut short, or came too slowly; send it again")
+	}
+	return body.Len() <= size, nil
+}
+
+// checkValues refuses a body that would be decoded into too many values: the items of lists, and the members of the
+// outer objects, which may be maps. It leaves bad JSON to the decoder.
+func checkValues(body []byte) error {
+	if len(body) < 2*limit.MaxValues {
+		return nil
+	}
+	d := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for values := 0; values <= limit.MaxValues; {
+		if _, err := d.ReadToken(); err != nil {
+			return nil //nolint:nilerr // The body has ended, or the decoder will say what is wrong with it.
+		}
+		// The length counts names too, and is zero just after an opening bracket.
+		if kind, length := d.StackIndex(d.StackDepth()); length > 0 && (kind == '[' || d.StackDepth() <= 2 && length%2 == 0) {
+			values++
+		}
+	}
+	return limit.TooManyValues()
 }
 
 // Strict makes Decode refuse members that T lacks. A caller who sends one, such as dryRun, expects it to be obeyed.
@@ -45,6 +82,9 @@ func Decode[T any](r *http.Request, options ...json.Options) (T, error) {
 	}
 	if kind := jsontext.Value(body).Kind(); kind != '{' && kind != '[' {
 		return value, fault.Invalid("the body must be a JSON object or array, uncompressed")
+	}
+	if err := checkValues(body); err != nil {
+		return value, err
 	}
 	return value, Unmarshal(body, &value, options...)
 }

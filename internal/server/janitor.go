@@ -5,17 +5,15 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
-
-	"winnow/internal/app"
 )
 
 // runJanitor makes a pass at once, after each interval and whenever a call has left work, until ctx ends.
-func runJanitor(ctx context.Context, a *app.App, interval time.Duration) {
+func (s *Server) runJanitor(ctx context.Context, interval time.Duration) {
 	logger := zerolog.Ctx(ctx)
 	// A store that is away fails every pass in the same way, so only changes are logged.
 	var lastFailure string
 	for {
-		switch err := a.Tend(ctx); {
+		switch err := s.tend(ctx); {
 		case ctx.Err() != nil:
 			return
 		case err == nil && lastFailure != "":
@@ -28,8 +26,19 @@ func runJanitor(ctx context.Context, a *app.App, interval time.Duration) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-a.Runner.Woken():
+		case <-s.App.Runner.Woken():
 		case <-time.After(interval):
 		}
 	}
+}
+
+func (s *Server) tend(ctx context.Context) error {
+	if err := checkNotPaused(s.config.DataDir); err != nil {
+		return err
+	}
+	if err := s.App.Tend(ctx); err != nil {
+		return err
+	}
+	s.metrics.Tended()
+	return nil
 }
