@@ -146,11 +146,13 @@ func planEntityDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) {
 	report.Aspects, report.TimeseriesValues = content.Aspects, content.TimeseriesValues
 	report.EntitiesByType, report.Owners = targetsByType(p.Tx), targetOwners(p.Tx)
 
-	const fromLive = " FROM " + Targets + ` t CROSS JOIN link l CROSS JOIN entity e
-		WHERE l.target = t.urn AND NOT EXISTS (SELECT 1 FROM ` + Targets + ` o WHERE o.id = l.source)
-		AND e.id = l.source AND e.deleted_at = 0 AND `
-	references := p.ListReferences(operation.ListReferences, "SELECT e.urn, l.aspect, l.target, l.relationship"+fromLive+"l.relationship <> ''")
-	orphans := p.ListURNs(operation.ListOrphans, "SELECT DISTINCT e.urn"+fromLive+isParent)
+	// Links are stored in order of target, which is the list's order too.
+	p.Scratch("incoming", "(urn TEXT, aspect TEXT, target TEXT, relationship TEXT, role BIGINT)")
+	p.Exec("INSERT INTO incoming SELECT e.urn, l.aspect, l.target, l.relationship, l.role FROM (" + p.Listed(operation.ListEntities) + `) t
+		CROSS JOIN link l CROSS JOIN entity e
+		WHERE l.target = t.urn AND NOT EXISTS (SELECT 1 FROM ` + Targets + ` o WHERE o.id = l.source) AND e.id = l.source AND e.deleted_at = 0`)
+	references := p.ListReferences(operation.ListReferences, "SELECT * FROM incoming WHERE relationship <> ''")
+	orphans := p.ListURNs(operation.ListOrphans, "SELECT DISTINCT urn FROM incoming l WHERE "+isParent)
 	edited := p.ListURNs(operation.ListEdited, "SELECT t.urn FROM "+Targets+" t CROSS JOIN entity e WHERE e.id = t.id AND e.edited")
 	// Whoever approved the plan saw what would break, so a new dependant is a new plan.
 	p.CoverList(operation.ListReferences)

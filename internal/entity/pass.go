@@ -17,7 +17,7 @@ func records(tx *sqldb.Tx, table string, damage func(error)) iter.Seq[*record] {
 		// Each chunk is loaded in the way that would have suited the one before.
 		size, withBundles := 16, false
 		for after := int64(0); ; {
-			last := tx.Int("SELECT MAX(id) FROM (SELECT id FROM "+table+" WHERE id > $1 ORDER BY id LIMIT $2) chunk", after, size)
+			last := chunkEnd(tx, table, after, size)
 			if last == 0 {
 				return
 			}
@@ -37,6 +37,11 @@ func records(tx *sqldb.Tx, table string, damage func(error)) iter.Seq[*record] {
 			after, size, withBundles = last, min(2*size, 1+size*chunkCommits/commits, chunkCommits/2), 2*opened > len(chunk)
 		}
 	}
+}
+
+// chunkEnd returns the last of the next size ids in a table, or zero if none is left.
+func chunkEnd(tx *sqldb.Tx, table string, after int64, size int) int64 {
+	return tx.Int("SELECT MAX(id) FROM (SELECT id FROM "+table+" WHERE id > $1 ORDER BY id LIMIT $2) chunk", after, size)
 }
 
 // loadRecords loads the entities whose ids a query gives, with their logs.

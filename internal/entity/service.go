@@ -5,7 +5,7 @@
 // them by one step; a rollback or the removal of a reference changes the log and works them out again; Check compares.
 //
 // An operation first puts the entities it concerns in the scratch table Targets. What needs only sets (choosing,
-// counting, hiding, erasing) is then a fixed number of statements. Only entities that outlive a change to their log
+// counting, hiding, erasing) is then done by statements over that table. Only entities that outlive a change to their log
 // pass through Go, a few hundred at a time.
 package entity
 

@@ -63,6 +63,11 @@ func (p *Plan) fill(list List, columns, order, query string, args []any) int64 {
 		itemTable(p.Operation), p.Operation, list, order, columns, query), args...)
 }
 
+// Listed returns a query for the column urn of a list that has been filled. It goes through them in order.
+func (p *Plan) Listed(list List) string {
+	return fmt.Sprintf("SELECT urn FROM %s WHERE operation = %d AND list = %d", itemTable(p.Operation), p.Operation, list)
+}
+
 // CoverList adds a list to the digest.
 func (p *Plan) CoverList(list List) {
 	p.CoverRows("SELECT urn, aspect, target FROM "+itemTable(p.Operation)+
