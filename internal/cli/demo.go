@@ -29,7 +29,8 @@ func newDemo() *cobra.Command {
 					return fmt.Errorf("load the sample catalog: %w", err)
 				}
 				fmt.Fprintf(cmd.OutOrStdout(),
-					"The sample catalog is ready. Open the playground:\n\n  %s\n\nCtrl-C stops the server and removes its data.\n",
+					"The sample catalog is ready. Open the playground, which links to the console:\n\n  %s\n\n"+
+						"Ctrl-C stops the server and removes its data.\n",
 					s.PlaygroundLink())
 				return nil
 			})

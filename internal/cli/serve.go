@@ -29,7 +29,7 @@ func newServe() *cobra.Command {
 			return serve(cmd, config, func(s *server.Server) error {
 				// Anywhere but on a terminal, the token would end up in someone's logs.
 				if out := cmd.OutOrStdout(); isTerminal(out) {
-					fmt.Fprintf(out, "Open the playground: %s\n", s.PlaygroundLink())
+					fmt.Fprintf(out, "Open the playground, which links to the console: %s\n", s.PlaygroundLink())
 				}
 				return nil
 			})

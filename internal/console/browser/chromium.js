@@ -7,7 +7,9 @@ import process from "node:process";
 import { chromium } from "playwright-core";
 
 export function launch() {
-  const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+  const executablePath = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
   assert.ok(executablePath, "The browser tests need chromium on PATH.");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
@@ -20,10 +22,13 @@ export async function visit(browser, address, use) {
   const { origin } = new URL(address);
   const problems = [];
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
-  await context.route((url) => url.origin !== origin, (route) => {
-    problems.push(`A request to ${route.request().url()}`);
-    return route.abort();
-  });
+  await context.route(
+    (url) => url.origin !== origin,
+    (route) => {
+      problems.push(`A request to ${route.request().url()}`);
+      return route.abort();
+    },
+  );
   const page = await context.newPage();
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.message));

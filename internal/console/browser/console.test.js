@@ -1,10 +1,9 @@
 // The tests share one server and run in order. Each changes its own part of the sample catalog.
-/* global URLSearchParams */
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
 import { launch, visit } from "./chromium.js";
 import { startDemo } from "./server.js";
+import { apply, dataset, downloadCsv, follow, item, press, see } from "./steps.js";
 
 let demo, browser;
 before(async () => {
@@ -13,26 +12,14 @@ before(async () => {
 });
 after(() => Promise.all([browser?.close(), demo?.stop()]));
 
-const dataset = (platform, name) => `urn:li:dataset:(urn:li:dataPlatform:${platform},${name},PROD)`;
 const open = (path, use, token = demo.token) => visit(browser, `${demo.origin}${path}#token=${token}`, use);
-const item = (page, id) => `/console/${page}?${new URLSearchParams({ id })}`;
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).click();
-const see = (scope, text) => scope.getByText(text).first().waitFor();
-const entity = async (urn) => (await demo.ask(`query ($urn: String!) { entity(urn: $urn, includeDeleted: true) { deleted } }`, { urn })).entity;
-
-async function apply(page, name) {
-  await press(page.getByRole("dialog"), name);
-  await page.getByRole("dialog").waitFor({ state: "detached" });
-}
-
-async function downloadCsv(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download CSV")]);
-  return readFile(await download.path(), "utf8");
-}
+const entity = async (urn) =>
+  (await demo.ask(`query ($urn: String!) { entity(urn: $urn, includeDeleted: true) { deleted } }`, { urn })).entity;
 
 test("the printed link opens the playground, which runs a query and leads to the console", () =>
   visit(browser, demo.link, async (page) => {
+    // The button is there before the editor, and does nothing until that has loaded.
+    await see(page.getByRole("region", { name: "Query Editor" }), "Welcome to Winnow");
     await page.getByRole("button", { name: /^Execute query/ }).click();
     await see(page.getByRole("region", { name: "Result Window" }), "totalCount");
     await page.getByRole("link", { name: "Winnow console" }).click();
@@ -85,7 +72,9 @@ test("a plan that has changed is not applied, and the new impact is shown", asyn
 
 test("a rollback leaves an unsafe entity to decide on", () =>
   open(item("runs", "snowflake-misconfigured"), async (page) => {
-    const [junk, unsafe] = ["tmp_load_test", "tmp_refunds"].map((name) => dataset("snowflake", `analytics.sales.${name}`));
+    const [junk, unsafe] = ["tmp_load_test", "tmp_refunds"].map((name) =>
+      dataset("snowflake", `analytics.sales.${name}`),
+    );
     await press(page, "Roll back…");
     await apply(page, "Roll back for good");
     assert.deepEqual([await entity(junk), await entity(unsafe)], [null, { deleted: true }]);
@@ -103,7 +92,12 @@ test("a minimum version is picked on the chart, and cannot pass a version that i
     await page.getByLabel("Oldest version to keep").fill("12");
     await press(page, "Delete earlier versions…");
     await see(page, "This is blocked.");
-    assert.ok(await page.getByRole("dialog").getByRole("button", { name: /^Delete/ }).isDisabled());
+    assert.ok(
+      await page
+        .getByRole("dialog")
+        .getByRole("button", { name: /^Delete/ })
+        .isDisabled(),
+    );
     await page.keyboard.press("Escape");
     await page.getByRole("dialog").waitFor({ state: "detached" });
     assert.equal(await page.locator(":focus").textContent(), "Delete earlier versions…");
@@ -112,7 +106,9 @@ test("a minimum version is picked on the chart, and cannot pass a version that i
     await press(page, "Delete earlier versions…");
     await apply(page, "Delete for good");
     await see(page, "9 to 12");
-    assert.deepEqual(await demo.ask(`{ catalog(id: "delivery-zones") { minimumVersion } }`), { catalog: { minimumVersion: 9 } });
+    assert.deepEqual(await demo.ask(`{ catalog(id: "delivery-zones") { minimumVersion } }`), {
+      catalog: { minimumVersion: 9 },
+    });
   }));
 
 test("the lifecycle form shows its rules while one types, and sets the policy", () =>
@@ -135,7 +131,7 @@ test("a hold blocks a purge until it is released", () => {
       await page.getByLabel(`Select ${urn}`).check();
       await press(page, "Purge selected…");
     };
-    await press(page, "Place a hold…");
+    await press(page, "Hold this entity…");
     await page.getByLabel("Reason").fill("Tax audit");
     await apply(page, "Place the hold");
     await startPurge();
@@ -157,7 +153,9 @@ test("markup and formulas in metadata stay text", async () => {
   await demo.ingest([[urn, { name: markup, description: markup }]]);
   await demo.ask(`mutation { createCatalog(input: { id: "sums", layers: [{ id: "-1-1" }] }) { id } }`);
   for (const data of ["YQ==", "Yg=="]) {
-    await demo.ask(`mutation { publish(input: { catalog: "sums", changes: [{ layer: "-1-1", partition: "p", data: "${data}" }] }) { id } }`);
+    await demo.ask(
+      `mutation { publish(input: { catalog: "sums", changes: [{ layer: "-1-1", partition: "p", data: "${data}" }] }) { id } }`,
+    );
   }
   await open("/console/entities?platform=s3", async (page) => {
     await follow(page, markup);
@@ -197,26 +195,40 @@ test("a reader is offered no action", async () => {
     "/console/lifecycle": "for 7 days",
     "/console/operations": "Moved to the warehouse",
   };
-  await open("/", async (page) => {
-    await see(page, "Sign out");
-    for (const [path, text] of Object.entries(pages)) {
-      await page.goto(demo.origin + path);
-      await see(page, text);
-      const buttons = await page.getByRole("main").getByRole("button").allTextContents();
-      assert.deepEqual(buttons.filter((name) => !["Filter", "Previous", "Next"].includes(name)), [], path);
-    }
-  }, await demo.tokenFor("READER"));
+  await open(
+    "/",
+    async (page) => {
+      await see(page, "Sign out");
+      for (const [path, text] of Object.entries(pages)) {
+        await page.goto(demo.origin + path);
+        await see(page, text);
+        const buttons = await page.getByRole("main").getByRole("button").allTextContents();
+        assert.deepEqual(
+          buttons.filter((name) => !["Filter", "Previous", "Next"].includes(name)),
+          [],
+          path,
+        );
+      }
+    },
+    await demo.tokenFor("READER"),
+  );
 });
 
 test("a writer can soft-delete, and is offered nothing irreversible", async () => {
   const urn = "urn:li:chart:(looker,checkout_steps)";
-  await open(item("entities", urn), async (page) => {
-    await press(page, "Delete…");
-    await see(page, "This destroys nothing.");
-    assert.deepEqual(await page.getByRole("group", { name: "Options" }).locator("label").allTextContents(), ["Include descendants"]);
-    await apply(page, "Soft-delete");
-    assert.deepEqual(await entity(urn), { deleted: true });
-  }, await demo.tokenFor("WRITER"));
+  await open(
+    item("entities", urn),
+    async (page) => {
+      await press(page, "Delete…");
+      await see(page, "This destroys nothing.");
+      assert.deepEqual(await page.getByRole("group", { name: "Options" }).locator("label").allTextContents(), [
+        "Include descendants",
+      ]);
+      await apply(page, "Soft-delete");
+      assert.deepEqual(await entity(urn), { deleted: true });
+    },
+    await demo.tokenFor("WRITER"),
+  );
 });
 
 test("the catalog is sound after all of it", async () => {

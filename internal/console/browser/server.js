@@ -42,8 +42,15 @@ export async function startDemo() {
     ask,
     /** Ingests one dataset for each pair of a URN and its properties. */
     ingest(datasets) {
-      const records = datasets.map(([entityUrn, json]) => ({ entityUrn, changeType: "UPSERT", aspectName: "datasetProperties", aspect: { json } }));
-      return ask(`mutation ($records: [JSON!]!) { ingest(input: { runId: "test", records: $records }) { records } }`, { records });
+      const records = datasets.map(([entityUrn, json]) => ({
+        entityUrn,
+        changeType: "UPSERT",
+        aspectName: "datasetProperties",
+        aspect: { json },
+      }));
+      return ask(`mutation ($records: [JSON!]!) { ingest(input: { runId: "test", records: $records }) { records } }`, {
+        records,
+      });
     },
     async tokenFor(role) {
       const query = `mutation ($name: String!, $role: Role!) { createToken(name: $name, role: $role) { secret } }`;

@@ -27,8 +27,12 @@ export function App({ onRefused }: { onRefused: () => void }) {
   return (
     <QueryClientProvider client={client}>
       <Switch>
-        <Route path={base} nest><Shell /></Route>
-        <Route><Redirect to={`${base}/entities`} replace /></Route>
+        <Route path={base} nest>
+          <Shell />
+        </Route>
+        <Route>
+          <Redirect to={`${base}/entities`} replace />
+        </Route>
       </Switch>
     </QueryClientProvider>
   );

@@ -40,14 +40,26 @@ export function Shell() {
   return (
     <div className="shell">
       <aside>
-        <p className="brand"><img src={icon} alt="" /> Winnow</p>
+        <p className="brand">
+          <img src={icon} alt="" /> Winnow
+        </p>
         <nav aria-label="Pages">
-          {pages.map(({ path, name }) => <PageLink key={path} path={path} name={name} />)}
+          {pages.map(({ path, name }) => (
+            <PageLink key={path} path={path} name={name} />
+          ))}
           <a href="/playground">Playground</a>
         </nav>
         <p className="viewer">
-          {viewer && <span>{viewer.name} <span className="badge">{words(viewer.role)}</span></span>}
-          {savedToken() && <button className="link" onClick={signOut}>Sign out</button>}
+          {viewer && (
+            <span>
+              {viewer.name} <span className="badge">{words(viewer.role)}</span>
+            </span>
+          )}
+          {savedToken() && (
+            <button className="link" onClick={signOut}>
+              Sign out
+            </button>
+          )}
         </p>
       </aside>
       <main>
@@ -57,10 +69,18 @@ export function Shell() {
               <Overlays>
                 <Switch>
                   {pages.map(({ path, List, Item }) => (
-                    <Route key={path} path={path}>{Item && id ? <Item key={id} id={id} /> : <List />}</Route>
+                    <Route key={path} path={path}>
+                      {Item && id ? <Item key={id} id={id} /> : <List />}
+                    </Route>
                   ))}
-                  <Route path="/"><Redirect to="/entities" replace /></Route>
-                  <Route><Page title="Not found"><Empty>There is no page at this address.</Empty></Page></Route>
+                  <Route path="/">
+                    <Redirect to="/entities" replace />
+                  </Route>
+                  <Route>
+                    <Page title="Not found">
+                      <Empty>There is no page at this address.</Empty>
+                    </Page>
+                  </Route>
                 </Switch>
               </Overlays>
             </RoleContext>
@@ -73,5 +93,9 @@ export function Shell() {
 
 function PageLink({ path, name }: { path: string; name: string }) {
   const [current] = useRoute(path);
-  return <Link href={path} aria-current={current ? "page" : undefined}>{name}</Link>;
+  return (
+    <Link href={path} aria-current={current ? "page" : undefined}>
+      {name}
+    </Link>
+  );
 }

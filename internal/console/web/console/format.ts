@@ -25,6 +25,9 @@ export function time(moment: string): string {
 
 /** Turns a name such as ROLLED_BACK or deleteEntity into words. */
 export function words(name: string): string {
-  const text = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ").toLowerCase();
+  const text = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase();
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

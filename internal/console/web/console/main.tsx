@@ -5,6 +5,8 @@ import { App } from "./App";
 import "./styles/theme.css";
 import "./styles/layout.css";
 import "./styles/controls.css";
+import "./styles/table.css";
+import "./styles/values.css";
 import "./styles/impact.css";
 import "./styles/chart.css";
 

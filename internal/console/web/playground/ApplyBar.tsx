@@ -42,7 +42,12 @@ export function ApplyBar() {
       <p>
         <strong>{blocked ? "This plan is blocked." : "Nothing has changed yet."}</strong> {report.summary}
       </p>
-      <button type="button" className={report.irreversible ? "button danger" : "button"} disabled={blocked} onClick={apply}>
+      <button
+        type="button"
+        className={report.irreversible ? "button danger" : "button"}
+        disabled={blocked}
+        onClick={apply}
+      >
         {report.irreversible ? "Apply this plan for good" : "Apply this plan"}
       </button>
     </div>

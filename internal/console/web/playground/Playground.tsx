@@ -21,7 +21,9 @@ export function Playground({ onRefused }: { onRefused: () => void }) {
   return (
     <GraphiQL fetcher={fetcher} defaultTabs={exampleTabs} defaultQuery="" defaultEditorToolsVisibility="variables">
       <GraphiQL.Logo>
-        <a className="graphiql-logo-link" href="/">Winnow console →</a>
+        <a className="graphiql-logo-link" href="/">
+          Winnow console →
+        </a>
       </GraphiQL.Logo>
       <GraphiQL.Footer>
         <ApplyBar />

@@ -18,7 +18,9 @@ export function CsvButton({ load }: { load: () => Promise<Report | undefined> })
   };
   return (
     <>
-      <button className="button plain" disabled={state === "busy"} onClick={() => void download()}>Download CSV</button>
+      <button className="button plain" disabled={state === "busy"} onClick={() => void download()}>
+        Download CSV
+      </button>
       {state instanceof Error && <Problem error={state} />}
     </>
   );

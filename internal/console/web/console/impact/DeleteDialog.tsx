@@ -20,13 +20,38 @@ export function DeleteDialog({ title, target, onApplied }: Props) {
   const [recursive, setRecursive] = useState(false);
   const [deleteData, setDeleteData] = useState(false);
   const [unlink, setUnlink] = useState(false);
-  const input: Input = { ...target, mode: hard ? "HARD" : "SOFT", recursive, deleteData, removeReferences: hard && unlink };
+  const input: Input = {
+    ...target,
+    mode: hard ? "HARD" : "SOFT",
+    recursive,
+    deleteData,
+    removeReferences: hard && unlink,
+  };
   return (
-    <ImpactDialog title={title} verb={hard ? "Erase" : "Soft-delete"} action={deleteEntity({ input })} onApplied={onApplied}>
-      <Choice checked={recursive} onChange={setRecursive}>Include descendants</Choice>
-      {can("OPERATOR") && <Choice checked={deleteData} onChange={setDeleteData}>Delete attached data</Choice>}
-      {can("OPERATOR") && !target.onlySoftDeleted && <Choice checked={hard} onChange={setHard}>Hard delete</Choice>}
-      {hard && <Choice checked={unlink} onChange={setUnlink}>Remove references</Choice>}
+    <ImpactDialog
+      title={title}
+      verb={hard ? "Erase" : "Soft-delete"}
+      action={deleteEntity({ input })}
+      onApplied={onApplied}
+    >
+      <Choice checked={recursive} onChange={setRecursive}>
+        Include descendants
+      </Choice>
+      {can("OPERATOR") && (
+        <Choice checked={deleteData} onChange={setDeleteData}>
+          Delete attached data
+        </Choice>
+      )}
+      {can("OPERATOR") && !target.onlySoftDeleted && (
+        <Choice checked={hard} onChange={setHard}>
+          Hard delete
+        </Choice>
+      )}
+      {hard && (
+        <Choice checked={unlink} onChange={setUnlink}>
+          Remove references
+        </Choice>
+      )}
     </ImpactDialog>
   );
 }
@@ -36,7 +61,13 @@ export function DeleteValuesDialog({ urn, aspect }: { urn: string; aspect: strin
   const [start, setStart] = useState("");
   const [end, setEnd] = useState("");
   // The field gives local time without an offset. toJSON gives UTC, or null for an empty field.
-  const input: Input = { urn, aspect, mode: "HARD", startTime: new Date(start).toJSON(), endTime: new Date(end).toJSON() };
+  const input: Input = {
+    urn,
+    aspect,
+    mode: "HARD",
+    startTime: new Date(start).toJSON(),
+    endTime: new Date(end).toJSON(),
+  };
   return (
     <ImpactDialog title={`Delete values of ${aspect}`} verb="Erase" action={deleteEntity({ input })}>
       <Field label="From" type="datetime-local" max="9999-12-31T23:59" value={start} onChange={setStart} />

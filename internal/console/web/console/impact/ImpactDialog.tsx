@@ -89,8 +89,18 @@ export function ImpactDialog({ title, verb, action, onApplied, children }: Props
           <strong>The impact has changed since the preview.</strong> Nothing was applied. Check the new impact below.
         </p>
       )}
-      {children && <fieldset className="options" aria-label="Options" disabled={apply.isPending}>{children}</fieldset>}
-      <Loaded query={preview}>{(shown) => <div aria-busy={preview.isFetching}><ImpactView report={shown} /></div>}</Loaded>
+      {children && (
+        <fieldset className="options" aria-label="Options" disabled={apply.isPending}>
+          {children}
+        </fieldset>
+      )}
+      <Loaded query={preview}>
+        {(shown) => (
+          <div aria-busy={preview.isFetching}>
+            <ImpactView report={shown} />
+          </div>
+        )}
+      </Loaded>
       <Field label="Reason" placeholder="Optional. It is kept in the audit log." value={reason} onChange={setReason} />
     </Dialog>
   );
@@ -109,15 +119,30 @@ function Applied({ report }: { report: Report }) {
   const id = report.operation?.id;
   return (
     <>
-      <p>{report.summary} {id && <Link href={itemAddress("operations", id)}>See the record</Link>}</p>
+      <p>
+        <strong>Applied.</strong> {report.summary}{" "}
+        {id && <Link href={itemAddress("operations", id)}>See the record</Link>}
+      </p>
       {id && <UndoButton operation={id} report={report} />}
     </>
   );
 }
 
 /** Undoes an operation if it was a soft delete, and is not shown for any other. */
-export function UndoButton({ operation, report }: { operation: string; report: { __typename: string; mode?: string } | null }) {
+export function UndoButton({
+  operation,
+  report,
+}: {
+  operation: string;
+  report: { __typename: string; mode?: string } | null;
+}) {
   if (report?.mode !== "SOFT") return null;
-  const dialog = <ImpactDialog title="Undo the soft delete" verb="Restore" action={restoreEntity({ input: { operation } })} />;
-  return <DialogButton needs="WRITER" dialog={dialog}>Undo…</DialogButton>;
+  const dialog = (
+    <ImpactDialog title="Undo the soft delete" verb="Restore" action={restoreEntity({ input: { operation } })} />
+  );
+  return (
+    <DialogButton needs="WRITER" dialog={dialog}>
+      Undo…
+    </DialogButton>
+  );
 }

@@ -12,23 +12,44 @@ export function ImpactView({ report }: { report: Report }) {
       {report.blockers.length > 0 && (
         <div className="notice danger" role="alert">
           <strong>This is blocked.</strong>
-          <ul>{report.blockers.map(({ message }, i) => <li key={i}>{message}</li>)}</ul>
+          <ul>
+            {report.blockers.map(({ message }, i) => (
+              <li key={i}>{message}</li>
+            ))}
+          </ul>
         </div>
       )}
-      {warnings.map((warning) => <p key={warning} className="notice">{warning}</p>)}
+      {warnings.map((warning) => (
+        <p key={warning} className="notice">
+          {warning}
+        </p>
+      ))}
       <Facts of={figures} />
       <div className="breakdowns">
-        {Object.entries(breakdowns).map(([title, counts]) => counts.length > 0 && (
-          <div key={title}>
-            <h3>{title}</h3>
-            <Counts counts={counts} />
-          </div>
-        ))}
+        {Object.entries(breakdowns).map(
+          ([title, counts]) =>
+            counts.length > 0 && (
+              <div key={title}>
+                <h3>{title}</h3>
+                <Counts counts={counts} />
+              </div>
+            ),
+        )}
       </div>
       {Object.entries(references).map(([title, { nodes, totalCount }]) => (
-        <List key={title} title={title} total={totalCount} items={nodes.map(({ source, relationship, target }) => (
-          <>{source}<small><span className="badge">{relationship}</span> {target}</small></>
-        ))} />
+        <List
+          key={title}
+          title={title}
+          total={totalCount}
+          items={nodes.map(({ source, relationship, target }) => (
+            <>
+              {source}
+              <small>
+                <span className="badge">{relationship}</span> {target}
+              </small>
+            </>
+          ))}
+        />
       ))}
       {Object.entries(lists).map(([title, { nodes, totalCount }]) => (
         <List key={title} title={title} total={totalCount} items={nodes} />
@@ -44,9 +65,19 @@ function List({ title, total, items }: { title: string; total: number; items: Re
   if (total === 0) return null;
   return (
     <details open={total <= shortList}>
-      <summary>{title} <span className="badge">{number(total)}</span></summary>
-      <ul className="urns">{items.map((item, i) => <li key={i} className="urn">{item}</li>)}</ul>
-      {total > items.length && <p className="muted">The CSV file has these and the other {number(total - items.length)}.</p>}
+      <summary>
+        {title} <span className="badge">{number(total)}</span>
+      </summary>
+      <ul className="urns">
+        {items.map((item, i) => (
+          <li key={i} className="urn">
+            {item}
+          </li>
+        ))}
+      </ul>
+      {total > items.length && (
+        <p className="muted">The CSV file has these and the other {number(total - items.length)}.</p>
+      )}
     </details>
   );
 }

@@ -2,7 +2,16 @@ import { print } from "@0no-co/graphql.web";
 import { request } from "../api/client";
 import { type Document, graphql } from "../api/graphql";
 import type { Report } from "./describe";
-import { Deletion, Outcome, PolicyChange, Purge, ReferenceDeletion, Restoration, Rollback, VersionDeletion } from "./fragments";
+import {
+  Deletion,
+  Outcome,
+  PolicyChange,
+  Purge,
+  ReferenceDeletion,
+  Restoration,
+  Rollback,
+  VersionDeletion,
+} from "./fragments";
 
 interface Call {
   dryRun: boolean;
@@ -23,62 +32,112 @@ function action<Variables>(document: Document<{ report: Report }, Variables>) {
   });
 }
 
-export const deleteEntity = action(graphql(`
+export const deleteEntity = action(
+  graphql(
+    `
   mutation DeleteEntity($input: DeleteEntityInput!, $dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: deleteEntity(input: $input, dryRun: $dryRun, options: $options) { ...Outcome ...Deletion }
   }
-`, [Outcome, Deletion]));
+`,
+    [Outcome, Deletion],
+  ),
+);
 
-export const restoreEntity = action(graphql(`
+export const restoreEntity = action(
+  graphql(
+    `
   mutation RestoreEntity($input: RestoreEntityInput!, $dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: restoreEntity(input: $input, dryRun: $dryRun, options: $options) { ...Outcome ...Restoration }
   }
-`, [Outcome, Restoration]));
+`,
+    [Outcome, Restoration],
+  ),
+);
 
-export const deleteReferences = action(graphql(`
+export const deleteReferences = action(
+  graphql(
+    `
   mutation DeleteReferences($urn: String!, $dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: deleteReferences(urn: $urn, dryRun: $dryRun, options: $options) { ...Outcome ...ReferenceDeletion }
   }
-`, [Outcome, ReferenceDeletion]));
+`,
+    [Outcome, ReferenceDeletion],
+  ),
+);
 
-export const rollbackRun = action(graphql(`
+export const rollbackRun = action(
+  graphql(
+    `
   mutation RollbackRun($input: RollbackRunInput!, $dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: rollbackRun(input: $input, dryRun: $dryRun, options: $options) { ...Outcome ...Rollback }
   }
-`, [Outcome, Rollback]));
+`,
+    [Outcome, Rollback],
+  ),
+);
 
-export const setMinimumVersion = action(graphql(`
+export const setMinimumVersion = action(
+  graphql(
+    `
   mutation SetMinimumVersion($input: SetMinimumVersionInput!, $dryRun: Boolean!, $options: ApplyOptions) {
     report: setMinimumVersion(input: $input, dryRun: $dryRun, options: $options) { ...Outcome ...VersionDeletion }
   }
-`, [Outcome, VersionDeletion]));
+`,
+    [Outcome, VersionDeletion],
+  ),
+);
 
-export const setAutomaticVersionDeletion = action(graphql(`
+export const setAutomaticVersionDeletion = action(
+  graphql(
+    `
   mutation SetAutomaticVersionDeletion($input: SetAutomaticVersionDeletionInput!, $dryRun: Boolean!, $options: ApplyOptions) {
     report: setAutomaticVersionDeletion(input: $input, dryRun: $dryRun, options: $options) { ...Outcome ...VersionDeletion }
   }
-`, [Outcome, VersionDeletion]));
+`,
+    [Outcome, VersionDeletion],
+  ),
+);
 
-export const setLifecyclePolicy = action(graphql(`
+export const setLifecyclePolicy = action(
+  graphql(
+    `
   mutation SetLifecyclePolicy($input: SetLifecyclePolicyInput!, $dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: setLifecyclePolicy(input: $input, dryRun: $dryRun, options: $options) { ...Outcome ...PolicyChange }
   }
-`, [Outcome, PolicyChange]));
+`,
+    [Outcome, PolicyChange],
+  ),
+);
 
-export const clearLifecyclePolicy = action(graphql(`
+export const clearLifecyclePolicy = action(
+  graphql(
+    `
   mutation ClearLifecyclePolicy($store: String!, $dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: clearLifecyclePolicy(store: $store, dryRun: $dryRun, options: $options) { ...Outcome ...PolicyChange }
   }
-`, [Outcome, PolicyChange]));
+`,
+    [Outcome, PolicyChange],
+  ),
+);
 
-export const purge = action(graphql(`
+export const purge = action(
+  graphql(
+    `
   mutation Purge($items: [ID!]!, $dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: purge(items: $items, dryRun: $dryRun, options: $options) { ...Outcome ...Purge }
   }
-`, [Outcome, Purge]));
+`,
+    [Outcome, Purge],
+  ),
+);
 
-export const sweep = action(graphql(`
+export const sweep = action(
+  graphql(
+    `
   mutation Sweep($dryRun: Boolean!, $options: ApplyOptions, $whole: Boolean! = false) {
     report: sweep(dryRun: $dryRun, options: $options) { ...Outcome ...Purge }
   }
-`, [Outcome, Purge]));
+`,
+    [Outcome, Purge],
+  ),
+);

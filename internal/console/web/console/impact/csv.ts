@@ -24,7 +24,8 @@ function* rows(report: Report): Generator<string[]> {
     for (const urn of lines(urnFile)) yield [title, urn];
   }
   for (const [title, { tsvFile }] of Object.entries(references)) {
-    for (const [source = "", ...rest] of lines(tsvFile).map((line) => line.split("\t"))) yield [title, source, "", ...rest];
+    for (const [source = "", ...rest] of lines(tsvFile).map((line) => line.split("\t")))
+      yield [title, source, "", ...rest];
   }
 }
 

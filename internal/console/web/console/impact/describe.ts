@@ -46,7 +46,10 @@ export function describe(report: Report): Impact {
       };
     case "RestoreEntityReport":
       return {
-        figures: { "Entities restored": number(report.entities.totalCount), "Data restored": ifData(report.dataRestored) },
+        figures: {
+          "Entities restored": number(report.entities.totalCount),
+          "Data restored": ifData(report.dataRestored),
+        },
         lists: { "Restored without all their data": report.dataLost, Entities: report.entities },
         warnings: missing(report.notFound),
       };

@@ -28,7 +28,8 @@ export const Outcome = graphql(`
   }
 `);
 
-export const Deletion = graphql(`
+export const Deletion = graphql(
+  `
   fragment Deletion on DeleteEntityReport {
     __typename
     mode
@@ -45,9 +46,12 @@ export const Deletion = graphql(`
     dataTrashed { objects bytes }
     dataErased { objects bytes }
   }
-`, [Urns, References]);
+`,
+  [Urns, References],
+);
 
-export const Restoration = graphql(`
+export const Restoration = graphql(
+  `
   fragment Restoration on RestoreEntityReport {
     __typename
     entities { ...Urns }
@@ -55,16 +59,22 @@ export const Restoration = graphql(`
     dataRestored { objects bytes }
     dataLost { ...Urns }
   }
-`, [Urns]);
+`,
+  [Urns],
+);
 
-export const ReferenceDeletion = graphql(`
+export const ReferenceDeletion = graphql(
+  `
   fragment ReferenceDeletion on DeleteReferencesReport {
     __typename
     references { ...References }
   }
-`, [References]);
+`,
+  [References],
+);
 
-export const Rollback = graphql(`
+export const Rollback = graphql(
+  `
   fragment Rollback on RollbackRunReport {
     __typename
     deletedEntities { ...Urns }
@@ -75,7 +85,9 @@ export const Rollback = graphql(`
     aspectsReverted
     timeseriesValues
   }
-`, [Urns]);
+`,
+  [Urns],
+);
 
 export const VersionDeletion = graphql(`
   fragment VersionDeletion on VersionDeletionReport {
@@ -88,7 +100,8 @@ export const VersionDeletion = graphql(`
   }
 `);
 
-export const PolicyChange = graphql(`
+export const PolicyChange = graphql(
+  `
   fragment PolicyChange on LifecyclePolicyReport {
     __typename
     expiringEntities { ...Urns }
@@ -96,12 +109,17 @@ export const PolicyChange = graphql(`
     bucketRule
     warnings
   }
-`, [Urns]);
+`,
+  [Urns],
+);
 
-export const Purge = graphql(`
+export const Purge = graphql(
+  `
   fragment Purge on PurgeReport {
     __typename
     entities { ...Urns }
     dataErased { objects bytes }
   }
-`, [Urns]);
+`,
+  [Urns],
+);

@@ -22,12 +22,22 @@ export function Catalogs() {
         variables={{}}
         pick={({ catalogs }) => catalogs}
         rowKey={({ id }) => id}
-        empty={<>There are no catalogs yet. The mutation <code>createCatalog</code> makes one.</>}
+        empty={
+          <>
+            There are no catalogs yet. The mutation <code>createCatalog</code> makes one.
+          </>
+        }
         columns={{
-          Catalog: ({ id, name }) => <><Link href={itemAddress("catalogs", id)}>{name}</Link><small className="urn">{id}</small></>,
+          Catalog: ({ id, name }) => (
+            <>
+              <Link href={itemAddress("catalogs", id)}>{name}</Link>
+              <small className="urn">{id}</small>
+            </>
+          ),
           "Minimum version": ({ minimumVersion }) => (minimumVersion ? number(minimumVersion) : "None"),
           "Latest version": ({ latestVersion }) => (latestVersion ? number(latestVersion) : "None"),
-          "Automatic deletion": ({ numberOfVersionsToKeep: keep }) => (keep ? `Keeps ${count(keep, "version")}` : "Off"),
+          "Automatic deletion": ({ numberOfVersionsToKeep: keep }) =>
+            keep ? `Keeps ${count(keep, "version")}` : "Off",
           Store: ({ store }) => store,
         }}
       />

@@ -33,7 +33,8 @@ export function Entities() {
   const [params] = useParams();
   const variables = readFilters(params);
   const total = useRead(CountQuery, variables).data?.entities.totalCount;
-  const counted = total === undefined ? "" : `${count(total, "entity", "entities")}${variables.filter ? " found" : ""}.`;
+  const counted =
+    total === undefined ? "" : `${count(total, "entity", "entities")}${variables.filter ? " found" : ""}.`;
   // The key drops the selection with the filter, so that nothing out of sight is deleted.
   const list = JSON.stringify(variables);
   return (
@@ -57,11 +58,30 @@ function EntityTable({ filter, status }: ReturnType<typeof readFilters>) {
   const actions = (
     <div className="actions">
       {deleted && (
-        <DialogButton needs="WRITER" dialog={target && <ImpactDialog title={`Restore ${what}`} verb="Restore" action={restoreEntity({ input: target })} onApplied={clear} />}>
+        <DialogButton
+          needs="WRITER"
+          dialog={
+            target && (
+              <ImpactDialog
+                title={`Restore ${what}`}
+                verb="Restore"
+                action={restoreEntity({ input: target })}
+                onApplied={clear}
+              />
+            )
+          }
+        >
           Restore {scope}…
         </DialogButton>
       )}
-      <DialogButton needs={deleted ? "OPERATOR" : "WRITER"} dialog={target && <DeleteDialog title={`Delete ${what}`} target={{ ...target, onlySoftDeleted: deleted }} onApplied={clear} />}>
+      <DialogButton
+        needs={deleted ? "OPERATOR" : "WRITER"}
+        dialog={
+          target && (
+            <DeleteDialog title={`Delete ${what}`} target={{ ...target, onlySoftDeleted: deleted }} onApplied={clear} />
+          )
+        }
+      >
         Delete {scope}…
       </DialogButton>
     </div>
@@ -73,7 +93,15 @@ function EntityTable({ filter, status }: ReturnType<typeof readFilters>) {
       variables={{ filter, status }}
       pick={({ entities }) => entities}
       rowKey={({ urn }) => urn}
-      empty={filter || deleted ? "No entity matches these filters." : <>The catalog is empty. Fill it with <code>winnow ingest</code>.</>}
+      empty={
+        filter || deleted ? (
+          "No entity matches these filters."
+        ) : (
+          <>
+            The catalog is empty. Fill it with <code>winnow ingest</code>.
+          </>
+        )
+      }
       select={can("WRITER") ? { selection, actions } : undefined}
       columns={{
         Name: (entity) => (

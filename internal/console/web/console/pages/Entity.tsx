@@ -46,17 +46,28 @@ export function Entity({ id: urn }: { id: string }) {
     <>
       <PlaceHoldButton target={{ urn }} name={entity.name} />
       {entity.deleted && (
-        <DialogButton needs="WRITER" dialog={<ImpactDialog title={`Restore ${entity.name}`} verb="Restore" action={restoreEntity({ input: { urn } })} />}>
+        <DialogButton
+          needs="WRITER"
+          dialog={
+            <ImpactDialog title={`Restore ${entity.name}`} verb="Restore" action={restoreEntity({ input: { urn } })} />
+          }
+        >
           Restore…
         </DialogButton>
       )}
-      <DialogButton needs={entity.deleted ? "OPERATOR" : "WRITER"} dialog={<DeleteDialog title={`Delete ${entity.name}`} target={{ urn, onlySoftDeleted: entity.deleted }} />}>
+      <DialogButton
+        needs={entity.deleted ? "OPERATOR" : "WRITER"}
+        dialog={<DeleteDialog title={`Delete ${entity.name}`} target={{ urn, onlySoftDeleted: entity.deleted }} />}
+      >
         Delete…
       </DialogButton>
     </>
   );
   const removeReferences = (
-    <DialogButton needs="OPERATOR" dialog={<ImpactDialog title="Remove references" verb="Remove" action={deleteReferences({ urn })} />}>
+    <DialogButton
+      needs="OPERATOR"
+      dialog={<ImpactDialog title="Remove references" verb="Remove" action={deleteReferences({ urn })} />}
+    >
       Remove references…
     </DialogButton>
   );
@@ -64,39 +75,51 @@ export function Entity({ id: urn }: { id: string }) {
   return (
     <Page title={entity?.name ?? "Entity"} about={<span className="urn">{urn}</span>} actions={actions}>
       <Loaded query={query}>
-        {() => !entity ? <Empty>No entity has this URN. Others may still refer to it. {removeReferences}</Empty> : (
-          <>
-            {entity.deletedAt && <p className="notice">Soft-deleted on {time(entity.deletedAt)}.</p>}
-            <Facts
-              of={{
-                Type: entity.type,
-                Platform: entity.platform,
-                Environment: entity.env,
-                "Attached data": entity.data && `${entity.data.store}: ${entity.data.prefix}`,
-              }}
-            />
-            <Section title="Aspects" about="Open one for its value and its history.">
-              {entity.aspects.length === 0 ? <Empty>It has no versioned aspects.</Empty> : (
-                <div className="card">{entity.aspects.map((aspect) => <Aspect key={aspect.name} urn={urn} {...aspect} />)}</div>
-              )}
-            </Section>
-            {entity.timeseriesAspects.map((aspect) => <Timeseries key={aspect} urn={urn} aspect={aspect} />)}
-            <Section title="Referenced by" actions={removeReferences}>
-              <Table
-                query={ReferencesQuery}
-                variables={{ urn }}
-                pick={(result) => result.entity?.referencedBy}
-                rowKey={({ source, aspect }) => `${source} ${aspect}`}
-                empty="No live entity refers to this one."
-                columns={{
-                  Entity: ({ source }) => <EntityLink urn={source} />,
-                  Relationship: ({ relationship }) => <span className="badge">{relationship}</span>,
-                  Aspect: ({ aspect }) => aspect,
+        {() =>
+          !entity ? (
+            <Empty>No entity has this URN. Others may still refer to it. {removeReferences}</Empty>
+          ) : (
+            <>
+              {entity.deletedAt && <p className="notice">Soft-deleted on {time(entity.deletedAt)}.</p>}
+              <Facts
+                of={{
+                  Type: entity.type,
+                  Platform: entity.platform,
+                  Environment: entity.env,
+                  "Attached data": entity.data && `${entity.data.store}: ${entity.data.prefix}`,
                 }}
               />
-            </Section>
-          </>
-        )}
+              <Section title="Aspects" about="Open one for its value and its history.">
+                {entity.aspects.length === 0 ? (
+                  <Empty>It has no versioned aspects.</Empty>
+                ) : (
+                  <div className="card">
+                    {entity.aspects.map((aspect) => (
+                      <Aspect key={aspect.name} urn={urn} {...aspect} />
+                    ))}
+                  </div>
+                )}
+              </Section>
+              {entity.timeseriesAspects.map((aspect) => (
+                <Timeseries key={aspect} urn={urn} aspect={aspect} />
+              ))}
+              <Section title="Referenced by" actions={removeReferences}>
+                <Table
+                  query={ReferencesQuery}
+                  variables={{ urn }}
+                  pick={(result) => result.entity?.referencedBy}
+                  rowKey={({ source, aspect }) => `${source} ${aspect}`}
+                  empty="No live entity refers to this one."
+                  columns={{
+                    Entity: ({ source }) => <EntityLink urn={source} />,
+                    Relationship: ({ relationship }) => <span className="badge">{relationship}</span>,
+                    Aspect: ({ aspect }) => aspect,
+                  }}
+                />
+              </Section>
+            </>
+          )
+        }
       </Loaded>
     </Page>
   );

@@ -56,7 +56,11 @@ export function EntityFilters() {
       <div className="field">
         <label htmlFor="status">Status</label>
         <select id="status" value={readFilters(params).status} onChange={(event) => apply(event.target.value)}>
-          {statuses.map(({ value, label }) => <option key={value} value={value}>{label}</option>)}
+          {statuses.map(({ value, label }) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
         </select>
       </div>
       <button className="button">Filter</button>

@@ -31,14 +31,19 @@ export function Lifecycle() {
   return (
     <Page title="Lifecycle" about="How each store treats deleted data, and when deleted things expire.">
       <Loaded query={query}>
-        {({ stores }) => stores.map(({ name, url, policy }) => (
-          <Section key={name} title={`Store ${name}`} about={<span className="urn">{url}</span>}>
-            <div className="card padded policy">
-              <p><strong>Now:</strong> {policy ? inWords(policy) : "No policy. Deleted data goes to the recycle bin, and nothing expires."}</p>
-              {can("ADMIN") && <PolicyForm key={JSON.stringify(policy)} store={name} policy={policy} />}
-            </div>
-          </Section>
-        ))}
+        {({ stores }) =>
+          stores.map(({ name, url, policy }) => (
+            <Section key={name} title={`Store: ${name}`} about={<span className="urn">{url}</span>}>
+              <div className="card padded policy">
+                <p>
+                  <strong>Now:</strong>{" "}
+                  {policy ? inWords(policy) : "No policy. Deleted data goes to the recycle bin, and nothing expires."}
+                </p>
+                {can("ADMIN") && <PolicyForm key={JSON.stringify(policy)} store={name} policy={policy} />}
+              </div>
+            </Section>
+          ))
+        }
       </Loaded>
     </Page>
   );
@@ -57,7 +62,8 @@ function check(direct: boolean, dataText: string, metadataText: string) {
   const metadataProblem = metadataDays ? undefined : `Enter a whole number from 1 to ${maxDays}.`;
   let dataProblem;
   if (dataDays === undefined || dataDays === 0) dataProblem = `Enter a whole number from 1 to ${maxDays}, or -1.`;
-  else if (dataDays && metadataDays && dataDays > metadataDays) dataProblem = `Data may not be kept longer than metadata (${count(metadataDays, "day")}).`;
+  else if (dataDays && metadataDays && dataDays > metadataDays)
+    dataProblem = `Data may not be kept longer than metadata (${count(metadataDays, "day")}).`;
 
   if (!metadataDays || dataDays === undefined || dataProblem) return { dataProblem, metadataProblem };
   const policy: Policy = {
@@ -73,8 +79,20 @@ function PolicyForm({ store, policy: current }: { store: string; policy: Policy 
   const [dataText, setDataText] = useState(String(current?.deleteDataAfterDays ?? maxDays));
   const [metadataText, setMetadataText] = useState(String(current?.deleteMetadataAfterDays ?? maxDays));
   const { policy, dataProblem, metadataProblem } = check(direct, dataText, metadataText);
-  const save = policy && <ImpactDialog title={`Set the policy of ${store}`} verb="Set the policy" action={setLifecyclePolicy({ input: { store, ...policy } })} />;
-  const clear = <ImpactDialog title={`Remove the policy of ${store}`} verb="Remove the policy" action={clearLifecyclePolicy({ store })} />;
+  const save = policy && (
+    <ImpactDialog
+      title={`Set the policy of ${store}`}
+      verb="Set the policy"
+      action={setLifecyclePolicy({ input: { store, ...policy } })}
+    />
+  );
+  const clear = (
+    <ImpactDialog
+      title={`Remove the policy of ${store}`}
+      verb="Remove the policy"
+      action={clearLifecyclePolicy({ store })}
+    />
+  );
   return (
     <>
       <fieldset>
@@ -88,17 +106,34 @@ function PolicyForm({ store, policy: current }: { store: string; policy: Policy 
       </fieldset>
       <Field
         label="Delete data after (days)"
-        hint={direct ? "Does not apply when data is deleted directly." : `1 to ${maxDays}, and no more than for metadata. With -1 it never expires.`}
+        hint={
+          direct
+            ? "Does not apply when data is deleted directly."
+            : `1 to ${maxDays}, and no more than for metadata. With -1 it never expires.`
+        }
         problem={dataProblem}
         disabled={direct}
         value={direct ? "" : dataText}
         onChange={setDataText}
       />
-      <Field label="Delete metadata after (days)" inputMode="numeric" hint={`1 to ${maxDays}.`} problem={metadataProblem} value={metadataText} onChange={setMetadataText} />
+      <Field
+        label="Delete metadata after (days)"
+        inputMode="numeric"
+        hint={`1 to ${maxDays}.`}
+        problem={metadataProblem}
+        value={metadataText}
+        onChange={setMetadataText}
+      />
       {policy && <p className="notice good">{inWords(policy)} This also governs what is already deleted.</p>}
       <div className="actions">
-        <DialogButton needs="ADMIN" look="primary" dialog={save}>Set the policy…</DialogButton>
-        {current && <DialogButton needs="ADMIN" dialog={clear}>Remove the policy…</DialogButton>}
+        <DialogButton needs="ADMIN" look="primary" dialog={save}>
+          Set the policy…
+        </DialogButton>
+        {current && (
+          <DialogButton needs="ADMIN" dialog={clear}>
+            Remove the policy…
+          </DialogButton>
+        )}
       </div>
     </>
   );

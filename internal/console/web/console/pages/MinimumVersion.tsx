@@ -24,7 +24,13 @@ export function MinimumVersion({ catalog }: { catalog: string }) {
       {(result) => {
         const savings = result.catalog?.savings;
         if (!savings?.minimumVersion) return <Empty>Nothing has been published to this catalog yet.</Empty>;
-        return <Picker key={savings.minimumVersion} catalog={catalog} savings={{ ...savings, minimumVersion: savings.minimumVersion }} />;
+        return (
+          <Picker
+            key={savings.minimumVersion}
+            catalog={catalog}
+            savings={{ ...savings, minimumVersion: savings.minimumVersion }}
+          />
+        );
       }}
     </Loaded>
   );
@@ -41,19 +47,40 @@ function Picker({ catalog, savings }: { catalog: string; savings: Savings }) {
   const rule = `From ${number(first)} to ${number(last)}.`;
 
   const dialog = version > first && (
-    <ImpactDialog title={`Delete the versions below ${number(version)}`} verb="Delete" action={setMinimumVersion({ input: { catalog, version } })} />
+    <ImpactDialog
+      title={`Delete the versions below ${number(version)}`}
+      verb="Delete"
+      action={setMinimumVersion({ input: { catalog, version } })}
+    />
   );
   return (
     <div className="card padded">
       <SavingsChart savings={savings} version={version} limit={limit} onPick={(next) => setText(String(next))} />
       <div className="inline-form">
-        <Field label="Oldest version to keep" type="number" min={first} max={last} hint={rule} problem={picked ? undefined : rule} value={text} onChange={setText} />
+        <Field
+          label="Oldest version to keep"
+          type="number"
+          min={first}
+          max={last}
+          hint={rule}
+          problem={picked ? undefined : rule}
+          value={text}
+          onChange={setText}
+        />
         <p role="status">
-          {version === first ? "This is the minimum now." : <>Deletes {count(version - first, "version")} and frees <strong>{size(freed)}</strong>.</>}
+          {version === first ? (
+            "This is the minimum now."
+          ) : (
+            <>
+              Deletes {count(version - first, "version")} and frees <strong>{size(freed)}</strong>.
+            </>
+          )}
           {version > limit && <small className="danger">Version {number(limit)} stands in the way.</small>}
         </p>
         {picked && <PlaceHoldButton target={{ catalog, version }} name={`version ${number(version)}`} />}
-        <DialogButton needs="OPERATOR" look="primary" dialog={dialog}>Delete earlier versions…</DialogButton>
+        <DialogButton needs="OPERATOR" look="primary" dialog={dialog}>
+          Delete earlier versions…
+        </DialogButton>
       </div>
     </div>
   );

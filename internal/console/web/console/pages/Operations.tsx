@@ -28,7 +28,9 @@ const OperationsQuery = graphql(`
 export function Operations() {
   return (
     <Page title="Operations and holds" about="What is protected, and what has been done.">
-      <Section title="Holds"><Holds /></Section>
+      <Section title="Holds">
+        <Holds />
+      </Section>
       <Section title="Audit log">
         <Table
           query={OperationsQuery}
@@ -44,8 +46,18 @@ export function Operations() {
                 <small>No. {id}</small>
               </>
             ),
-            Impact: ({ summary, reason }) => <>{summary}{reason && <small>Reason: {reason}</small>}</>,
-            When: ({ createdAt, actor }) => <><time>{time(createdAt)}</time><small>by {actor}</small></>,
+            Impact: ({ summary, reason }) => (
+              <>
+                {summary}
+                {reason && <small>Reason: {reason}</small>}
+              </>
+            ),
+            When: ({ createdAt, actor }) => (
+              <>
+                <time>{time(createdAt)}</time>
+                <small>by {actor}</small>
+              </>
+            ),
             "[Actions]": ({ id, report }) => <UndoButton operation={id} report={report} />,
           }}
         />

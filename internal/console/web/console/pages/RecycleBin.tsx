@@ -37,10 +37,29 @@ export function RecycleBin() {
   const what = count(items.length, "item");
   const actions = (
     <div className="actions">
-      <DialogButton needs="WRITER" dialog={items.length > 0 && <ImpactDialog title={`Restore ${what}`} verb="Restore" action={restoreEntity({ input: { items } })} onApplied={clear} />}>
+      <DialogButton
+        needs="WRITER"
+        dialog={
+          items.length > 0 && (
+            <ImpactDialog
+              title={`Restore ${what}`}
+              verb="Restore"
+              action={restoreEntity({ input: { items } })}
+              onApplied={clear}
+            />
+          )
+        }
+      >
         Restore selected…
       </DialogButton>
-      <DialogButton needs="OPERATOR" dialog={items.length > 0 && <ImpactDialog title={`Purge ${what}`} verb="Purge" action={purge({ items })} onApplied={clear} />}>
+      <DialogButton
+        needs="OPERATOR"
+        dialog={
+          items.length > 0 && (
+            <ImpactDialog title={`Purge ${what}`} verb="Purge" action={purge({ items })} onApplied={clear} />
+          )
+        }
+      >
         Purge selected…
       </DialogButton>
     </div>
@@ -50,7 +69,11 @@ export function RecycleBin() {
     <Page
       title="Recycle bin"
       about="Soft-deleted entities and trashed data. They can be restored until they expire."
-      actions={<DialogButton needs="OPERATOR" dialog={sweepDialog}>Purge expired…</DialogButton>}
+      actions={
+        <DialogButton needs="OPERATOR" dialog={sweepDialog}>
+          Purge expired…
+        </DialogButton>
+      }
     >
       <Table
         query={RecycleBinQuery}
@@ -69,7 +92,15 @@ export function RecycleBin() {
           ),
           Deleted: ({ deletedAt }) => <time>{time(deletedAt)}</time>,
           "Metadata expires": (item) => (item.hasMetadata ? expiry(item.metadataExpiresAt) : "Only data is left"),
-          "Data expires": (item) => (item.trashPath ? <>{expiry(item.dataExpiresAt)}<small>{size(item.data)}</small></> : "No data"),
+          "Data expires": (item) =>
+            item.trashPath ? (
+              <>
+                {expiry(item.dataExpiresAt)}
+                <small>{size(item.data)}</small>
+              </>
+            ) : (
+              "No data"
+            ),
         }}
       />
     </Page>

@@ -52,13 +52,19 @@ export function Run({ id }: { id: string }) {
   return (
     <Page title={id} about="An ingestion run." actions={run?.status === "ACTIVE" && <RollbackButton runId={id} />}>
       <Loaded query={query}>
-        {() => !run ? <Empty>No run has this id.</Empty> : (
-          <>
-            <Facts of={{ Status: words(run.status), Started: time(run.startedAt), "Last write": time(run.lastWriteAt) }} />
-            {run.unsafeEntities.nodes.length > 0 && <Unsafe id={id} />}
-            {run.status === "ACTIVE" ? <Writes id={id} /> : <Empty>All that this run wrote has been removed.</Empty>}
-          </>
-        )}
+        {() =>
+          !run ? (
+            <Empty>No run has this id.</Empty>
+          ) : (
+            <>
+              <Facts
+                of={{ Status: words(run.status), Started: time(run.startedAt), "Last write": time(run.lastWriteAt) }}
+              />
+              {run.unsafeEntities.nodes.length > 0 && <Unsafe id={id} />}
+              {run.status === "ACTIVE" ? <Writes id={id} /> : <Empty>All that this run wrote has been removed.</Empty>}
+            </>
+          )
+        }
       </Loaded>
     </Page>
   );
@@ -69,7 +75,13 @@ function Writes({ id }: { id: string }) {
   return (
     <>
       <Section title="Aspects written">
-        <Loaded query={aspects}>{({ run }) => <div className="card padded"><Counts counts={run?.aspects ?? []} /></div>}</Loaded>
+        <Loaded query={aspects}>
+          {({ run }) => (
+            <div className="card padded">
+              <Counts counts={run?.aspects ?? []} />
+            </div>
+          )}
+        </Loaded>
       </Section>
       <Section title="Entities written to">
         <Table
@@ -86,12 +98,22 @@ function Writes({ id }: { id: string }) {
 }
 
 function Unsafe({ id }: { id: string }) {
-  const eraseAll = <ImpactDialog title="Erase all unsafe entities" verb="Erase" action={rollbackRun({ input: { runId: id, nuke: true } })} />;
+  const eraseAll = (
+    <ImpactDialog
+      title="Erase all unsafe entities"
+      verb="Erase"
+      action={rollbackRun({ input: { runId: id, nuke: true } })}
+    />
+  );
   return (
     <Section
       title="Unsafe entities"
       about="The run created these and others added to them, so the rollback only hid them. They wait for your decision."
-      actions={<DialogButton needs="OPERATOR" dialog={eraseAll}>Erase all…</DialogButton>}
+      actions={
+        <DialogButton needs="OPERATOR" dialog={eraseAll}>
+          Erase all…
+        </DialogButton>
+      }
     >
       <Table
         query={UnsafeQuery}
@@ -103,10 +125,18 @@ function Unsafe({ id }: { id: string }) {
           Entity: (urn) => <EntityLink urn={urn} />,
           "[Actions]": (urn) => (
             <div className="actions">
-              <DialogButton needs="WRITER" dialog={<ImpactDialog title="Keep this entity" verb="Restore" action={restoreEntity({ input: { urn } })} />}>
+              <DialogButton
+                needs="WRITER"
+                dialog={
+                  <ImpactDialog title="Keep this entity" verb="Restore" action={restoreEntity({ input: { urn } })} />
+                }
+              >
                 Keep…
               </DialogButton>
-              <DialogButton needs="OPERATOR" dialog={<DeleteDialog title="Erase this entity" target={{ urn, onlySoftDeleted: true }} />}>
+              <DialogButton
+                needs="OPERATOR"
+                dialog={<DeleteDialog title="Erase this entity" target={{ urn, onlySoftDeleted: true }} />}
+              >
                 Erase…
               </DialogButton>
             </div>
@@ -122,14 +152,20 @@ export function RunStatus({ status }: { status: "ACTIVE" | "ROLLED_BACK" }) {
 }
 
 export function RollbackButton({ runId }: { runId: string }) {
-  return <DialogButton needs="OPERATOR" dialog={<RollbackDialog runId={runId} />}>Roll back…</DialogButton>;
+  return (
+    <DialogButton needs="OPERATOR" dialog={<RollbackDialog runId={runId} />}>
+      Roll back…
+    </DialogButton>
+  );
 }
 
 function RollbackDialog({ runId }: { runId: string }) {
   const [nuke, setNuke] = useState(false);
   return (
     <ImpactDialog title={`Roll back ${runId}`} verb="Roll back" action={rollbackRun({ input: { runId, nuke } })}>
-      <Choice checked={nuke} onChange={setNuke}>Also erase unsafe entities, with what others added to them</Choice>
+      <Choice checked={nuke} onChange={setNuke}>
+        Also erase unsafe entities, with what others added to them
+      </Choice>
     </ImpactDialog>
   );
 }

@@ -33,7 +33,10 @@ export function Runs() {
         columns={{
           Run: ({ id }) => <Link href={itemAddress("runs", id)}>{id}</Link>,
           Status: ({ status, unsafeEntities }) => (
-            <><RunStatus status={status} /> {unsafeEntities.nodes.length > 0 && <span className="badge warning">Needs a decision</span>}</>
+            <>
+              <RunStatus status={status} />{" "}
+              {unsafeEntities.nodes.length > 0 && <span className="badge warning">Needs a decision</span>}
+            </>
           ),
           Started: ({ startedAt }) => <time>{time(startedAt)}</time>,
           "Last write": ({ lastWriteAt }) => <time>{time(lastWriteAt)}</time>,

@@ -45,9 +45,17 @@ export function SavingsChart({ savings, version, limit, onPick }: Props) {
 
   return (
     <figure className="chart">
-      <svg height={bottom + 44} role="img" aria-label={`Data freed by each minimum version, up to ${bytes(most)}`} onPointerDown={pick} onPointerMove={pick}>
+      <svg
+        height={bottom + 44}
+        role="img"
+        aria-label={`Data freed by each minimum version, up to ${bytes(most)}`}
+        onPointerDown={pick}
+        onPointerMove={pick}
+      >
         <rect className="cursor" x={x(barOf(version))} width={x(1)} y={0} height={bottom} />
-        {[0, 0.5, 1].map((share) => <line key={share} x2="100%" y1={bottom - share * (bottom - top)} y2={bottom - share * (bottom - top)} />)}
+        {[0, 0.5, 1].map((share) => (
+          <line key={share} x2="100%" y1={bottom - share * (bottom - top)} y2={bottom - share * (bottom - top)} />
+        ))}
         {Array.from({ length: barCount }, (_, bar) => {
           const last = lastVersionOf(bar);
           const freed = savings.bytes[last - first] ?? 0;
@@ -58,18 +66,41 @@ export function SavingsChart({ savings, version, limit, onPick }: Props) {
               <rect className={look} x={x(bar + 0.12)} width={x(0.76)} y={bottom - height} height={height}>
                 <title>{`Version ${number(last)}: ${bytes(freed)}`}</title>
               </rect>
-              {bar % labelEvery === 0 && <text x={x(bar + 0.5)} y={bottom + 40} textAnchor="middle">{number(last)}</text>}
+              {bar % labelEvery === 0 && (
+                <text x={x(bar + 0.5)} y={bottom + 40} textAnchor="middle">
+                  {number(last)}
+                </text>
+              )}
             </g>
           );
         })}
-        {most > 0 && [0.5, 1].map((share) => <text key={share} x={4} y={bottom - share * (bottom - top) - 6}>{bytes(Math.round(most * share))}</text>)}
-        {barsOf(savings.heldVersions).map((bar) => <text key={bar} className="held" x={x(bar + 0.5)} y={bottom + 13} textAnchor="middle">■</text>)}
-        {barsOf(savings.dependedOnVersions).map((bar) => <text key={bar} className="needed" x={x(bar + 0.5)} y={bottom + 25} textAnchor="middle">▲</text>)}
+        {most > 0 &&
+          [0.5, 1].map((share) => (
+            <text key={share} x={4} y={bottom - share * (bottom - top) - 6}>
+              {bytes(Math.round(most * share))}
+            </text>
+          ))}
+        {barsOf(savings.heldVersions).map((bar) => (
+          <text key={bar} className="held" x={x(bar + 0.5)} y={bottom + 13} textAnchor="middle">
+            ■
+          </text>
+        ))}
+        {barsOf(savings.dependedOnVersions).map((bar) => (
+          <text key={bar} className="needed" x={x(bar + 0.5)} y={bottom + 25} textAnchor="middle">
+            ▲
+          </text>
+        ))}
       </svg>
       <figcaption>
-        <span><i className="held">■</i> Held</span>
-        <span><i className="needed">▲</i> Another catalog depends on it</span>
-        <span><i className="blocked">▮</i> Out of reach until those end</span>
+        <span>
+          <i className="held">■</i> Held
+        </span>
+        <span>
+          <i className="needed">▲</i> Another catalog depends on it
+        </span>
+        <span>
+          <i className="blocked">▮</i> Out of reach until those end
+        </span>
       </figcaption>
     </figure>
   );

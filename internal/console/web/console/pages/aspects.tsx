@@ -43,7 +43,12 @@ export function Aspect({ urn, name, runId, writtenAt }: AspectProps) {
   const [open, setOpen] = useState(false);
   return (
     <details className="aspect" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{name} <span className="muted">{time(writtenAt)}, by {runId === null ? "a hand edit" : `run ${runId}`}</span></summary>
+      <summary>
+        {name}{" "}
+        <span className="muted">
+          {time(writtenAt)}, by {runId === null ? "a hand edit" : `run ${runId}`}
+        </span>
+      </summary>
       {open && <History urn={urn} name={name} />}
     </details>
   );
@@ -52,23 +57,31 @@ export function Aspect({ urn, name, runId, writtenAt }: AspectProps) {
 function History({ urn, name }: { urn: string; name: string }) {
   return (
     <Loaded query={useRead(HistoryQuery, { urn, name })}>
-      {({ entity }) => entity?.aspect && (
-        <>
-          <Json value={entity.aspect.value} />
-          {entity.aspect.history.slice(1).map(({ value, runId, writtenAt }, i) => (
-            <div key={i}>
-              <p className="muted">Earlier: {time(writtenAt)}, by <Writer runId={runId} /></p>
-              <Json value={value} />
-            </div>
-          ))}
-        </>
-      )}
+      {({ entity }) =>
+        entity?.aspect && (
+          <>
+            <Json value={entity.aspect.value} />
+            {entity.aspect.history.slice(1).map(({ value, runId, writtenAt }, i) => (
+              <div key={i}>
+                <p className="muted">
+                  Earlier: {time(writtenAt)}, by <Writer runId={runId} />
+                </p>
+                <Json value={value} />
+              </div>
+            ))}
+          </>
+        )
+      }
     </Loaded>
   );
 }
 
 export function Timeseries({ urn, aspect }: { urn: string; aspect: string }) {
-  const remove = <DialogButton needs="OPERATOR" dialog={<DeleteValuesDialog urn={urn} aspect={aspect} />}>Delete values…</DialogButton>;
+  const remove = (
+    <DialogButton needs="OPERATOR" dialog={<DeleteValuesDialog urn={urn} aspect={aspect} />}>
+      Delete values…
+    </DialogButton>
+  );
   return (
     <Section title={aspect} about="A time series, oldest first." actions={remove}>
       <Table
@@ -79,7 +92,12 @@ export function Timeseries({ urn, aspect }: { urn: string; aspect: string }) {
         empty="It has no values."
         columns={{
           Time: ({ timestamp }) => <time>{time(timestamp)}</time>,
-          Value: ({ value }) => <details><summary>Show</summary><Json value={value} /></details>,
+          Value: ({ value }) => (
+            <details>
+              <summary>Show</summary>
+              <Json value={value} />
+            </details>
+          ),
           "Written by": ({ runId }) => <Writer runId={runId} />,
         }}
       />

@@ -43,10 +43,27 @@ export function Holds() {
       empty="Nothing is held. An admin places a hold on the page of an entity or a catalog."
       columns={{
         Held: ({ urn, catalog, version }) =>
-          urn ? <EntityLink urn={urn} /> : catalog && <Link href={itemAddress("catalogs", catalog)}>{catalog}, version {version}</Link>,
+          urn ? (
+            <EntityLink urn={urn} />
+          ) : (
+            catalog && (
+              <Link href={itemAddress("catalogs", catalog)}>
+                {catalog}, version {version}
+              </Link>
+            )
+          ),
         Reason: ({ reason }) => reason,
-        Placed: ({ createdAt, actor }) => <><time>{time(createdAt)}</time><small>by {actor}</small></>,
-        "[Actions]": ({ id, reason }) => <DialogButton needs="ADMIN" dialog={<ReleaseDialog id={id} reason={reason} />}>Release…</DialogButton>,
+        Placed: ({ createdAt, actor }) => (
+          <>
+            <time>{time(createdAt)}</time>
+            <small>by {actor}</small>
+          </>
+        ),
+        "[Actions]": ({ id, reason }) => (
+          <DialogButton needs="ADMIN" dialog={<ReleaseDialog id={id} reason={reason} />}>
+            Release…
+          </DialogButton>
+        ),
       }}
     />
   );
@@ -70,13 +87,21 @@ interface PlaceProps {
 }
 
 export function PlaceHoldButton(props: PlaceProps) {
-  return <DialogButton needs="ADMIN" dialog={<PlaceDialog {...props} />}>Place a hold…</DialogButton>;
+  return (
+    <DialogButton needs="ADMIN" dialog={<PlaceDialog {...props} />}>
+      Hold {props.target.urn ? "this entity" : props.name}…
+    </DialogButton>
+  );
 }
 
 function PlaceDialog({ target, name }: PlaceProps) {
   const [reason, setReason] = useState("");
   const place = useHoldChange(() => request(PlaceHold, { input: { ...target, reason } }), `Placed a hold on ${name}.`);
-  const button = <button className="button" disabled={place.isPending || !reason.trim()} onClick={() => place.mutate()}>Place the hold</button>;
+  const button = (
+    <button className="button" disabled={place.isPending || !reason.trim()} onClick={() => place.mutate()}>
+      Place the hold
+    </button>
+  );
   return (
     <Dialog title={`Hold ${name}`} busy={place.isPending} buttons={button}>
       <p>Nothing can destroy it until the hold is released.</p>
@@ -88,11 +113,19 @@ function PlaceDialog({ target, name }: PlaceProps) {
 
 function ReleaseDialog({ id, reason }: { id: string; reason: string }) {
   const release = useHoldChange(() => request(ReleaseHold, { id }), "Released the hold.");
-  const button = <button className="button danger" disabled={release.isPending} onClick={() => release.mutate()}>Release the hold</button>;
+  const button = (
+    <button className="button danger" disabled={release.isPending} onClick={() => release.mutate()}>
+      Release the hold
+    </button>
+  );
   return (
     <Dialog title="Release this hold" busy={release.isPending} buttons={button}>
-      <p>It was placed for this reason: <q>{reason}</q></p>
-      <p className="notice">If only this hold keeps something from expiry or automatic deletion, that will be erased for good.</p>
+      <p>
+        It was placed for this reason: <q>{reason}</q>
+      </p>
+      <p className="notice">
+        If only this hold keeps something from expiry or automatic deletion, that will be erased for good.
+      </p>
       <Problem error={release.error} />
     </Dialog>
   );

@@ -15,5 +15,9 @@ export function DialogButton({ needs, dialog, look = "plain", children }: Props)
   const can = useCan();
   const { show } = useOverlays();
   if (!can(needs)) return null;
-  return <button type="button" className={`button ${look}`} disabled={!dialog} onClick={() => show(dialog)}>{children}</button>;
+  return (
+    <button type="button" className={`button ${look}`} disabled={!dialog} onClick={() => show(dialog)}>
+      {children}
+    </button>
+  );
 }

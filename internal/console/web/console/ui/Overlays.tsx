@@ -31,7 +31,9 @@ export function Overlays({ children }: { children: ReactNode }) {
         {message && (
           <div className="toast">
             {message}
-            <button className="link" onClick={() => notify(null)}>Dismiss</button>
+            <button className="link" onClick={() => notify(null)}>
+              Dismiss
+            </button>
           </div>
         )}
       </div>
@@ -61,12 +63,21 @@ export function Dialog({ title, busy, buttons, children }: DialogProps) {
     };
   }, []);
   return (
-    <dialog ref={dialog} aria-labelledby={id} onCancel={(event) => busy && event.preventDefault()} onClose={() => show(null)}>
-      <h2 id={id} tabIndex={-1}>{title}</h2>
+    <dialog
+      ref={dialog}
+      aria-labelledby={id}
+      onCancel={(event) => busy && event.preventDefault()}
+      onClose={() => show(null)}
+    >
+      <h2 id={id} tabIndex={-1}>
+        {title}
+      </h2>
       <div className="dialog-body">{children}</div>
       <footer>
         {buttons}
-        <button className="button plain" disabled={busy} onClick={() => show(null)}>Cancel</button>
+        <button className="button plain" disabled={busy} onClick={() => show(null)}>
+          Cancel
+        </button>
       </footer>
     </dialog>
   );

@@ -19,7 +19,9 @@ export function Page({ title, about, actions, children }: Props) {
       <title>{`${title} · Winnow`}</title>
       <header className="heading">
         <div>
-          <h1 ref={heading} tabIndex={-1}>{title}</h1>
+          <h1 ref={heading} tabIndex={-1}>
+            {title}
+          </h1>
           {about && <p className="muted">{about}</p>}
         </div>
         <div className="actions">{actions}</div>

@@ -21,8 +21,9 @@ interface Props<Result, Variables, Row> {
   /** The cells by heading. A heading in brackets is only for screen readers. */
   columns: Record<string, (row: Row) => ReactNode>;
   empty: ReactNode;
-  /** Gives each row a checkbox, which `label` names, and shows the actions on the ticked rows. */
+  /** Gives each row a checkbox, and shows the actions on the ticked rows. */
   select?: { selection: Selection; actions: ReactNode } | undefined;
+  /** Names a row's checkbox, where its key would mean nothing to a reader. */
   label?: (row: Row) => string;
 }
 
@@ -33,7 +34,10 @@ export function Table<Result, Variables, Row>(props: Props<Result, Variables, Ro
   const [trail, setTrail] = useState({ list, cursors: [] as string[] });
   // A cursor means nothing under another filter.
   const cursors = trail.list === list ? trail.cursors : [];
-  const page = useQuery({ ...readOptions(query, { ...variables, after: cursors.at(-1) }), placeholderData: keepPreviousData });
+  const page = useQuery({
+    ...readOptions(query, { ...variables, after: cursors.at(-1) }),
+    placeholderData: keepPreviousData,
+  });
   const stale = page.isPlaceholderData;
 
   return (
@@ -51,14 +55,24 @@ export function Table<Result, Variables, Row>(props: Props<Result, Variables, Ro
                   <thead>
                     <tr>
                       {select && <Heading name="[Select]" />}
-                      {Object.keys(columns).map((name) => <Heading key={name} name={name} />)}
+                      {Object.keys(columns).map((name) => (
+                        <Heading key={name} name={name} />
+                      ))}
                     </tr>
                   </thead>
                   <tbody>
                     {nodes.map((row) => (
                       <tr key={rowKey(row)}>
-                        {select && <td><Tick selection={select.selection} rowKey={rowKey(row)} label={label(row)} /></td>}
-                        {Object.entries(columns).map(([name, cell]) => <td key={name}>{cell(row)}</td>)}
+                        {select && (
+                          <td>
+                            <Tick selection={select.selection} rowKey={rowKey(row)} label={label(row)} />
+                          </td>
+                        )}
+                        {Object.entries(columns).map(([name, cell]) => (
+                          <td key={name} data-label={isUnseen(name) ? undefined : name}>
+                            {cell(row)}
+                          </td>
+                        ))}
                       </tr>
                     ))}
                   </tbody>
@@ -67,11 +81,19 @@ export function Table<Result, Variables, Row>(props: Props<Result, Variables, Ro
             </div>
             {(next !== null || cursors.length > 0) && (
               <nav className="pager" aria-label="Pages of the list">
-                <button className="button plain" disabled={cursors.length === 0} onClick={() => setTrail({ list, cursors: cursors.slice(0, -1) })}>
+                <button
+                  className="button plain"
+                  disabled={cursors.length === 0}
+                  onClick={() => setTrail({ list, cursors: cursors.slice(0, -1) })}
+                >
                   Previous
                 </button>
                 <span role="status">Page {cursors.length + 1}</span>
-                <button className="button plain" disabled={!next} onClick={() => next && !stale && setTrail({ list, cursors: [...cursors, next] })}>
+                <button
+                  className="button plain"
+                  disabled={!next}
+                  onClick={() => next && !stale && setTrail({ list, cursors: [...cursors, next] })}
+                >
                   Next
                 </button>
               </nav>
@@ -83,21 +105,48 @@ export function Table<Result, Variables, Row>(props: Props<Result, Variables, Ro
   );
 }
 
+const isUnseen = (heading: string) => heading.startsWith("[");
+
 function Heading({ name }: { name: string }) {
-  if (!name.startsWith("[")) return <th scope="col">{name}</th>;
-  return <th scope="col" className="narrow"><span className="unseen">{name.slice(1, -1)}</span></th>;
+  if (!isUnseen(name)) return <th scope="col">{name}</th>;
+  return (
+    <th scope="col" className="narrow">
+      <span className="unseen">{name.slice(1, -1)}</span>
+    </th>
+  );
 }
 
 function Tick({ selection: { keys, set }, rowKey, label }: { selection: Selection; rowKey: string; label: string }) {
-  return <input type="checkbox" aria-label={`Select ${label}`} checked={keys.includes(rowKey)} onChange={(event) => set([rowKey], event.target.checked)} />;
+  return (
+    <input
+      type="checkbox"
+      aria-label={`Select ${label}`}
+      checked={keys.includes(rowKey)}
+      onChange={(event) => set([rowKey], event.target.checked)}
+    />
+  );
 }
 
-function Toolbar({ selection: { keys, set, clear }, actions, page }: { selection: Selection; actions: ReactNode; page: string[] }) {
+function Toolbar({
+  selection: { keys, set, clear },
+  actions,
+  page,
+}: {
+  selection: Selection;
+  actions: ReactNode;
+  page: string[];
+}) {
   return (
     <div className="toolbar">
       <div className="actions">
-        <Choice checked={page.every((key) => keys.includes(key))} onChange={(ticked) => set(page, ticked)}>Select this page</Choice>
-        {keys.length > 0 && <button className="link" onClick={clear}>Clear {number(keys.length)} selected</button>}
+        <Choice checked={page.every((key) => keys.includes(key))} onChange={(ticked) => set(page, ticked)}>
+          Select this page
+        </Choice>
+        {keys.length > 0 && (
+          <button className="link" onClick={clear}>
+            Clear {number(keys.length)} selected
+          </button>
+        )}
       </div>
       {actions}
     </div>

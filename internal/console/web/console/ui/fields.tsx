@@ -23,7 +23,9 @@ export function Field({ label, hint, problem, onChange, ...input }: FieldProps) 
         onChange={(event) => onChange(event.target.value)}
         {...input}
       />
-      <small id={`${id}-hint`} aria-live="polite">{problem ?? hint}</small>
+      <small id={`${id}-hint`} aria-live="polite">
+        {problem ?? hint}
+      </small>
     </div>
   );
 }

@@ -8,6 +8,7 @@ export function useSelection() {
   return {
     keys,
     clear: () => setKeys([]),
-    set: (some: string[], ticked: boolean) => setKeys([...keys.filter((key) => !some.includes(key)), ...(ticked ? some : [])]),
+    set: (some: string[], ticked: boolean) =>
+      setKeys([...keys.filter((key) => !some.includes(key)), ...(ticked ? some : [])]),
   };
 }

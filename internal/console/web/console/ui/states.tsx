@@ -9,7 +9,12 @@ export function Problem({ error, retry }: { error: Error | null; retry?: () => u
   if (!error) return null;
   return (
     <p className="notice danger" role="alert">
-      {error.message} {retry && <button type="button" className="link" onClick={() => void retry()}>Try again</button>}
+      {error.message}{" "}
+      {retry && (
+        <button type="button" className="link" onClick={() => void retry()}>
+          Try again
+        </button>
+      )}
     </p>
   );
 }
@@ -21,7 +26,12 @@ interface Props<Data> {
 
 /** Shows a query's data, or why there is none. After a failed refresh the old data stays, under the error. */
 export function Loaded<Data>({ query, children }: Props<Data>) {
-  if (query.isPending) return <p className="loading" role="status">Loading…</p>;
+  if (query.isPending)
+    return (
+      <p className="loading" role="status">
+        Loading…
+      </p>
+    );
   return (
     <>
       <Problem error={query.error} retry={query.refetch} />

@@ -4,12 +4,22 @@ import { itemAddress } from "../address";
 import { number } from "../format";
 
 export function EntityLink({ urn }: { urn: string }) {
-  return <Link className="urn" href={itemAddress("entities", urn)}>{urn}</Link>;
+  return (
+    <Link className="urn" href={itemAddress("entities", urn)}>
+      {urn}
+    </Link>
+  );
 }
 
 /** Names the run that wrote a value. A value without one was edited by hand. */
 export function Writer({ runId }: { runId: string | null }) {
-  return runId === null ? "a hand edit" : <>run <Link href={itemAddress("runs", runId)}>{runId}</Link></>;
+  return runId === null ? (
+    "a hand edit"
+  ) : (
+    <>
+      run <Link href={itemAddress("runs", runId)}>{runId}</Link>
+    </>
+  );
 }
 
 export function Json({ value }: { value: unknown }) {
@@ -20,12 +30,15 @@ export function Json({ value }: { value: unknown }) {
 export function Facts({ of }: { of: Record<string, ReactNode> }) {
   return (
     <dl className="facts">
-      {Object.entries(of).map(([label, value]) => value != null && (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
+      {Object.entries(of).map(
+        ([label, value]) =>
+          value != null && (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
     </dl>
   );
 }
@@ -42,7 +55,9 @@ export function Counts({ counts }: { counts: Count[] }) {
       {counts.map(({ name, count }) => (
         <li key={name}>
           <span>{name}</span>
-          <svg aria-hidden><rect width={`${(100 * count) / most}%`} height="100%" rx="3" /></svg>
+          <svg aria-hidden>
+            <rect width={`${(100 * count) / most}%`} height="100%" rx="3" />
+          </svg>
           <b>{number(count)}</b>
         </li>
       ))}
