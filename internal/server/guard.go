@@ -69,7 +69,7 @@ func (g guarded) Open(ctx context.Context, key string) (io.ReadSeekCloser, error
 func (g guarded) List(ctx context.Context, folder string) iter.Seq2[objstore.Object, error] {
 	// The check lists Winnow's own folders in every store. Any other folder is attached, or about to be.
 	admit := g.place.occupy
-	if folder == objstore.BlobFolder || folder == objstore.TrashFolder {
+	if folder == objstore.BlobFolder || folder == objstore.TrashFolder || folder == objstore.HeldFolder {
 		admit = g.place.verify
 	}
 	if err := admit(ctx); err != nil {

@@ -4,8 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"winnow/internal/app"
 	"winnow/internal/fault"
 	"winnow/internal/objstore"
+	"winnow/internal/operation"
 	"winnow/internal/testkit/testdb"
 )
 
@@ -37,5 +39,24 @@ func TestAFolderAndABucketCannotShareAName(t *testing.T) {
 				t.Errorf("writing to %s, which should be refused: %t: %v", name, server.refused, err)
 			}
 		}
+	}
+}
+
+func TestACheckDoesNotSettleWhereAStoreIs(t *testing.T) {
+	db := testdb.Open(t, new(testdb.Clock))
+	dir, err := objstore.OpenDir(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = dir.Close() })
+	stores := objstore.Set{objstore.DefaultName: dir}
+	if err := guardStores(t.Context(), stores, db); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := app.New(operation.NewRunner(db, stores)).Check(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if mark, err := db.Setting(t.Context(), newPlace(objstore.DefaultName, dir, db).setting()); mark != "" || err != nil {
+		t.Errorf("the store's mark after a check: %q, %v; want none", mark, err)
 	}
 }
