@@ -51,6 +51,12 @@ func (a *App) Check(ctx context.Context) (*operation.Findings, error) {
 	})
 }
 
+// StoresInUse names, in order, the stores that hold data or have work queued.
+func StoresInUse(tx *sqldb.Tx) []string {
+	return sqldb.Column[string](tx.Query(`SELECT store FROM data_blob UNION SELECT store FROM attachment
+		UNION SELECT store FROM trash UNION SELECT store FROM job ORDER BY store`))
+}
+
 // PlaceHold holds an entity or a catalog version.
 func (a *App) PlaceHold(ctx context.Context, in operation.HoldInput) (*operation.Hold, error) {
 	if err := in.Check(); err != nil {

@@ -9,9 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"winnow/internal/app"
 	"winnow/internal/fault"
 	"winnow/internal/objstore"
 	"winnow/internal/operation"
@@ -95,7 +97,7 @@ func fill(ctx context.Context, source Source, draft string) (result *Result, err
 	if source.Store == "" {
 		result = &Result{LostBlobs: []string{}}
 		err = sqldb.BackUpSQLite(ctx, source.Database, database, func(tx *sqldb.Tx) error {
-			result.OtherStores = storesInUse(tx, "")
+			result.OtherStores = app.StoresInUse(tx)
 			return nil
 		})
 	} else {
@@ -113,11 +115,6 @@ func fill(ctx context.Context, source Source, draft string) (result *Result, err
 		}
 		return syncFolder(path)
 	})
-}
-
-func storesInUse(tx *sqldb.Tx, except string) []string {
-	return sqldb.Column[string](tx.Query(`SELECT store FROM (SELECT store FROM data_blob UNION SELECT store FROM attachment
-		UNION SELECT store FROM trash UNION SELECT store FROM job) WHERE store <> $1 ORDER BY store`, except))
 }
 
 // copyBoth takes the snapshot between two passes over the store. The first has what is erased soon after the
@@ -187,7 +184,7 @@ func takeSnapshot(ctx context.Context, from, to string) (*snapshot, error) {
 			s.blobs[key] = size
 		}
 		s.moving = tx.Exists("SELECT 1 FROM job WHERE store = $1 AND stamp <> ''", objstore.DefaultName)
-		s.otherStores = storesInUse(tx, objstore.DefaultName)
+		s.otherStores = slices.DeleteFunc(app.StoresInUse(tx), func(name string) bool { return name == objstore.DefaultName })
 		return nil
 	})
 }

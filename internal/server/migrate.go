@@ -68,8 +68,7 @@ func Migrate(ctx context.Context, config Config) (_ *Migration, err error) {
 
 // occupyStores records the place of each store that holds data, before any server can take another for it.
 func occupyStores(tx *sqldb.Tx, stores objstore.Set) error {
-	names := sqldb.Column[string](tx.Query(`SELECT store FROM data_blob UNION SELECT store FROM attachment
-		UNION SELECT store FROM trash UNION SELECT store FROM job`))
+	names := app.StoresInUse(tx)
 	for _, name := range names {
 		if stores[name] == nil {
 			return fault.Invalid("the store %q holds data; name it as for the server, with --store %[1]s=URL", name)
