@@ -44,7 +44,7 @@ func newServe() *cobra.Command {
 func addStorageFlags(cmd *cobra.Command, config *server.Config, stores *[]string, databaseUsage string) {
 	flags := cmd.Flags()
 	flags.StringVar(&config.DataDir, "data-dir", server.DefaultDataDir, "the `folder` for the database, the token and the default store")
-	flags.StringArrayVar(stores, "store", nil, "a store, as `NAME=URL` with a file:/// URL; repeat it, or use commas in the variable")
+	flags.StringArrayVar(stores, "store", nil, "a store, as `NAME=URL` with a file:/// or s3:// URL; repeat it, or use commas in the variable")
 	flags.StringVar(&config.Database, "database", "", databaseUsage)
 	withVariable(flags, "data-dir", "store", "database")
 }
