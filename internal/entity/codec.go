@@ -3,6 +3,7 @@ package entity
 import (
 	"encoding/binary"
 	"errors"
+	"iter"
 
 	"github.com/klauspost/compress/s2"
 
@@ -168,7 +169,7 @@ func expand(stored []byte) []byte {
 }
 
 // bodies yields what a bundle holds, up to any fault in it.
-func bodies(bundle []byte) func(func(hash, []byte) bool) {
+func bodies(bundle []byte) iter.Seq2[hash, []byte] {
 	return func(yield func(hash, []byte) bool) {
 		for d := (decoder[[]byte]{rest: bundle}); d.more(); {
 			if h, body := d.hash(), d.text(); d.err != nil || !yield(h, body) {

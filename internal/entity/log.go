@@ -3,6 +3,7 @@ package entity
 import (
 	"cmp"
 	"crypto/sha256"
+	"iter"
 
 	"winnow/internal/aspect"
 )
@@ -142,7 +143,7 @@ func firstDefiner(log []commit) int64 {
 }
 
 // writesOf yields the writes of one aspect, oldest first, each with its commit.
-func writesOf(log []commit, name string) func(func(*commit, *write) bool) {
+func writesOf(log []commit, name string) iter.Seq2[*commit, *write] {
 	return func(yield func(*commit, *write) bool) {
 		for i := range log {
 			for j := range log[i].writes {

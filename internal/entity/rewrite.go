@@ -17,15 +17,18 @@ type revision struct {
 // replaced. The record's state must be up to date, and any new values in its log stored with the packer.
 func (c *changes) rewrite(p *packer, gone []write) []revision {
 	r := p.record
-	names, lost := r.losses(gone)
+	names := aspectsOf(gone)
+	var lost []address
 	revisions := make([]revision, len(names))
 	factsChanged := false
 	for i, name := range names {
 		before := r.slot(name).value
 		factsChanged = c.putSlot(p, r.replay(name)) || factsChanged
 		revisions[i] = revision{name, before, r.slot(name).value}
+		lostBefore := len(lost)
+		lost = r.appendLost(lost, name, gone)
 		// A run that only repeated what others wrote takes no link with it, and then no JSON is opened.
-		if aspect.HasLinks(name) && (before.hash != revisions[i].after.hash || len(lost[name]) > 0) {
+		if aspect.HasLinks(name) && (before.hash != revisions[i].after.hash || len(lost) > lostBefore) {
 			c.droppedLinks.Add(r.id, name)
 			c.putLinks(r, name, r.links(name))
 		}
@@ -44,30 +47,35 @@ type address struct {
 
 func (v value) address() address { return address{v.bundle, v.hash} }
 
-// losses returns the aspects of the writes that have gone, in order, and for each the values that it no longer uses.
-func (r *record) losses(gone []write) (names []string, lost map[string][]address) {
-	type use struct {
-		aspect string
-		address
-	}
-	unused := make(map[use]bool, typicalAspects)
-	for i := range gone {
-		if w := &gone[i]; w.action != actionMark {
-			names = append(names, w.aspect)
-			unused[use{w.aspect, w.value.address()}] = !w.value.absent()
-		}
-	}
-	for w := range r.writes {
-		delete(unused, use{w.aspect, w.value.address()})
-	}
-	lost = map[string][]address{}
-	for u, hadValue := range unused {
-		if hadValue {
-			lost[u.aspect] = append(lost[u.aspect], u.address)
+// aspectsOf returns the names of the aspects that writes give a value or take it from, in order.
+func aspectsOf(writes []write) []string {
+	names := make([]string, 0, len(writes))
+	for i := range writes {
+		if writes[i].action != actionMark {
+			names = append(names, writes[i].aspect)
 		}
 	}
 	slices.Sort(names)
-	return slices.Compact(names), lost
+	return slices.Compact(names)
+}
+
+// appendLost appends the values that an aspect had in the writes that have gone, and has in none that remain.
+func (r *record) appendLost(lost []address, name string, gone []write) []address {
+	unused := map[address]bool{}
+	for i := range gone {
+		if w := &gone[i]; w.aspect == name && !w.value.absent() {
+			unused[w.value.address()] = true
+		}
+	}
+	for _, w := range writesOf(r.log, name) {
+		if delete(unused, w.value.address()); len(unused) == 0 {
+			return lost
+		}
+	}
+	for a := range unused {
+		lost = append(lost, a)
+	}
+	return lost
 }
 
 // writes yields every write in the log.
@@ -82,12 +90,10 @@ func (r *record) writes(yield func(*write) bool) {
 }
 
 // erase takes the lost values out of their bundles, unless another aspect has the same body there.
-func (c *changes) erase(r *record, lost map[string][]address) {
+func (c *changes) erase(r *record, lost []address) {
 	kept := map[int64]map[hash]bool{}
-	for _, addresses := range lost {
-		for _, a := range addresses {
-			kept[a.bundle] = nil
-		}
+	for _, a := range lost {
+		kept[a.bundle] = nil
 	}
 	for w := range r.writes {
 		if hashes, ok := kept[w.value.bundle]; ok {

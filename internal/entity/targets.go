@@ -42,7 +42,7 @@ func CoverTargets(p *operation.Plan) Content {
 func PlanErase(p *operation.Plan) {
 	p.Destroys(p.Exists("SELECT 1 FROM " + Targets))
 	p.OnApply(func() {
-		eraseLinks(p.Tx)
+		p.Exec("DELETE FROM link WHERE source" + inTargets)
 		p.Exec("DELETE FROM entity WHERE id" + inTargets)
 		// The large tables come last, since SQLite's reads slow down as a transaction's log grows.
 		for _, table := range []string{"attachment", "head", "log", "bundle"} {
@@ -50,19 +50,6 @@ func PlanErase(p *operation.Plan) {
 		}
 		eraseSamples(p.Tx, "TRUE")
 	})
-}
-
-// eraseLinks takes some thousands of sources at a time. SQLite deletes in order of target, and for all of them at once
-// it would go through the whole index of sources again for each tag and owner.
-func eraseLinks(tx *sqldb.Tx) {
-	for after := int64(0); ; {
-		last := chunkEnd(tx, Targets, after, 8192)
-		if last == 0 {
-			return
-		}
-		tx.Exec("DELETE FROM link WHERE source IN (SELECT id FROM "+Targets+" WHERE id > $1 AND id <= $2)", after, last)
-		after = last
-	}
 }
 
 // planHide soft-deletes the targets, which are live.

@@ -19,6 +19,10 @@ func (s *Service) Attach(ctx context.Context, urn, store, prefix string) (*entit
 	if prefix, err = parsePrefix(prefix); err != nil {
 		return nil, err
 	}
+	// A server may take the listing below as its first use of the store, which a mistyped URN should not be.
+	if _, err := sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (int64, error) { return entity.Find(tx, urn) }); err != nil {
+		return nil, err
+	}
 	if _, err := isEmpty(ctx, objects, prefix); err != nil {
 		return nil, err // Better now than when the data is to be deleted.
 	}

@@ -129,6 +129,8 @@ func (s *Service) tendExpiry(ctx context.Context) error {
 		}
 		return due, nil
 	})
+	// What belongs to a store that is away would be passed over, after taking the write lock on every pass.
+	maps.DeleteFunc(due, func(store string, _ rules) bool { return s.stores[store] == nil || s.stores[store].Ping(ctx) != nil })
 	if len(due) == 0 {
 		return err
 	}

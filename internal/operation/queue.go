@@ -69,6 +69,10 @@ type job struct {
 
 // drain tries each of one operation's jobs once.
 func (r *Runner) drain(ctx context.Context, operation int64) error {
+	// Most operations have none, and should not wait for a claim behind those that do.
+	if first, err := r.DB.Counter("SELECT MIN(id) FROM job WHERE operation = $1", operation)(ctx); first == 0 {
+		return err
+	}
 	release, err := r.DB.Claim(ctx, fmt.Sprint("queue ", operation))
 	if err != nil {
 		return err

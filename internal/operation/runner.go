@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
 
 	"winnow/internal/fault"
 	"winnow/internal/objstore"
@@ -58,12 +59,16 @@ type Runner struct {
 	// OnErased is told of each erasure that has left the queue.
 	OnErased func(store string, size DataSize)
 
-	wake chan struct{}
+	wake     chan struct{}
+	previews *semaphore.Weighted
 }
+
+// maxPreviews leaves half of the database's readers to other calls, since a dry run can hold one for a long time.
+const maxPreviews = 4
 
 // NewRunner returns a runner on a database and its stores.
 func NewRunner(db *sqldb.DB, stores objstore.Set) *Runner {
-	return &Runner{DB: db, Stores: stores, wake: make(chan struct{}, 1)}
+	return &Runner{DB: db, Stores: stores, wake: make(chan struct{}, 1), previews: semaphore.NewWeighted(maxPreviews)}
 }
 
 // Wake says that there may be background work.
@@ -130,14 +135,21 @@ type execution struct {
 }
 
 func (x *execution) preview(ctx context.Context) error {
+	if err := x.runner.previews.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	// The snapshot and its turn end with ctx, or here if there is no report to read from it.
+	ctx, cancel := context.WithCancel(ctx)
+	context.AfterFunc(ctx, func() { x.runner.previews.Release(1) })
 	tx, err := x.runner.DB.Snapshot(ctx)
+	if err == nil {
+		_, err = x.makePlan(tx, 0)
+	}
 	if err != nil {
+		cancel()
 		return err
 	}
-	if _, err := x.makePlan(tx, 0); err != nil {
-		tx.Close()
-		return err
-	}
+	context.AfterFunc(ctx, cancel)
 	impact := x.report.impact()
 	impact.DryRun, impact.source = true, snapshotSource(tx)
 	return nil

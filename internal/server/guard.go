@@ -19,8 +19,12 @@ func guardStores(ctx context.Context, stores objstore.Set, db *sqldb.DB) error {
 			if err := p.propose(ctx); err != nil {
 				return err
 			}
-			if p.verify(ctx) == nil {
+			err := p.verify(ctx)
+			if err == nil {
 				continue
+			}
+			if p.mark.Load() == nil {
+				return err // The database has not answered, and a guarded bucket would go without its rule.
 			}
 		}
 		stores[name] = guarded{store, p}

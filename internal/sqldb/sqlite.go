@@ -54,7 +54,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 		return nil, fmt.Errorf("%w %s: stop it, or give this one its own data folder", ErrInUse, path)
 	}
 	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
-	engine := &sqliteEngine{sqliteLog: newSQLiteLog(writer, sqlitePool(path, sqliteWriter, 1)), owner: owner}
+	engine := &sqliteEngine{sqliteLog: newSQLiteLog(path, writer, sqlitePool(path, sqliteWriter, 1)), owner: owner}
 	db := &DB{engine: engine, writer: writer, reader: reader, spare: sqlitePool(path, sqliteWriter, 1), clock: clock}
 	if err = formatFile(ctx, writer); err == nil {
 		err = db.migrate(ctx)

@@ -30,9 +30,10 @@ type sqliteLog struct {
 	scrubbed atomic.Bool
 }
 
-func newSQLiteLog(writer, copier *sql.DB) *sqliteLog {
+func newSQLiteLog(path string, writer, copier *sql.DB) *sqliteLog {
 	ctx, stop := context.WithCancel(context.Background())
 	l := &sqliteLog{writer: writer, copier: copier, wake: make(chan struct{}, 1), stop: stop}
+	l.stopped.Go(func() { writeBack(ctx, path, func() bool { return writer.Stats().InUse+copier.Stats().InUse > 0 }) })
 	l.stopped.Go(func() {
 		for {
 			select {
@@ -54,9 +55,12 @@ func (l *sqliteLog) committed() {
 }
 
 func (l *sqliteLog) close() error {
+	l.copying.Lock()
+	err := l.copier.Close()
+	l.copying.Unlock()
 	l.stop()
 	l.stopped.Wait()
-	return l.copier.Close()
+	return err
 }
 
 // progress is the result of a checkpoint, in pages.

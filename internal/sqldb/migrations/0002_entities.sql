@@ -65,8 +65,8 @@ CREATE TABLE link (
     relationship TEXT NOT NULL,   -- empty unless it is a reference in the current value
     role         BIGINT NOT NULL, -- in the current value: 1 parent, 2 owner
     PRIMARY KEY (target, source, aspect)
-) WITHOUT ROWID;
-CREATE INDEX link_source ON link (source, aspect);
+);
+CREATE INDEX link_source ON link (source);
 
 -- The writes of time-series values. Writes that repeat a value share its body.
 CREATE TABLE sample (
