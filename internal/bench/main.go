@@ -28,6 +28,7 @@ var workloads = map[string]func(*server){
 	"entities":   entityWorkload,
 	"file":       fileWorkload,
 	"versions":   versionWorkload,
+	"interfaces": interfaceWorkload,
 	"calls":      callWorkload,
 	"schemas":    schemaWorkload,
 	"tag":        tagWorkload,

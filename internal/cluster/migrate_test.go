@@ -28,6 +28,7 @@ const everything = `{
 	catalog(id: "north") { partitions(layer: "roads") { nodes { name version dataHandle size checksum } } }
 	stores { name url policy { dataDeletionMethod deleteDataAfterDays deleteMetadataAfterDays } }
 	recycleBin { nodes { id urn deletedAt metadataExpiresAt trashPath data { objects bytes } dataExpiresAt keptBecause } }
+	tokens { nodes { name role } }
 	holds { nodes { id urn catalog version reason actor createdAt } }
 	operations { nodes { id kind status actor reason createdAt input summary pendingObjects report { plan summary
 		... on DeleteEntityReport { entities { nodes } references { nodes { source target } } dataTrashed { bytes } }
@@ -57,6 +58,7 @@ func fill(t *testing.T, s *apitest.Server) (trashed string) {
 	s.Do(fmt.Sprintf(`mutation { setAspect(urn: %q, aspect: "editableDatasetProperties", value: {description: "é"}) { urn } }`, table("parked")))
 	s.Do(rollback("mistake"))
 	s.Do(placeHold("held"))
+	s.Do(`mutation { createToken(name: "connector", role: WRITER) { secret } }`)
 	s.Do(createCatalog("north"))
 	s.Do(publish("north", "p"))
 	trashed = attachFile(t, s, store, "trashed")

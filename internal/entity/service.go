@@ -10,7 +10,6 @@
 package entity
 
 import (
-
 	"winnow/internal/fault"
 	"winnow/internal/operation"
 	"winnow/internal/sqldb"

@@ -49,10 +49,12 @@ func TestInternalDetailGoesToTheLogOnly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if message := s.Refused(fault.Internal, `{ holds { totalCount } }`); strings.Contains(message, "table") {
+	if message := s.Refused(fault.Internal, `{ holds { totalCount } }`); strings.Contains(message, "hold") {
 		t.Errorf("the caller was told %q", message)
 	}
-	wantContains(t, s.Log.String(), "no such table")
+	if log := s.Log.String(); !strings.Contains(log, "no such table") && !strings.Contains(log, "does not exist") {
+		t.Errorf("the log lacks the database's own words: %s", log)
+	}
 }
 
 // serve runs a query on a handler of its own, and returns the answer and the log.

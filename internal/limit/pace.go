@@ -1,6 +1,7 @@
 package limit
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -58,7 +59,7 @@ func (p *paced) Read(data []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := p.move(&p.in, p.control.SetReadDeadline, p.ReadCloser.Read, data)
-	p.unread = err != io.EOF
+	p.unread = !errors.Is(err, io.EOF)
 	return n, err
 }
 
