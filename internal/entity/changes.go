@@ -75,6 +75,9 @@ func (r *record) filterColumns() filterColumns {
 
 // putRecord saves the head, and the row if that has changed. Every value must have been stored.
 func (c *changes) putRecord(r *record, factsChanged bool) {
+	if c.heads == nil {
+		return // A dry run would only discard them.
+	}
 	if factsChanged || r.state != r.stored {
 		f := r.filterColumns()
 		c.entities.Add(r.id, r.urn.Text, f.typ, f.platform, f.envs, f.names,

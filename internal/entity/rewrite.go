@@ -1,6 +1,8 @@
 package entity
 
 import (
+	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -10,25 +12,28 @@ import (
 // revision is the change in one aspect's value.
 type revision struct {
 	aspect        string
-	before, after value
+	before, after hash
 }
 
 // rewrite brings what is derived from a record's log back in line, after some writes have been taken out of the log or
 // replaced. The record's state must be up to date, and any new values in its log stored with the packer.
+// It returns the changes in current values.
 func (c *changes) rewrite(p *packer, gone []write) []revision {
 	r := p.record
 	names := aspectsOf(gone)
 	var lost []address
-	revisions := make([]revision, len(names))
+	var revisions []revision
 	factsChanged := false
-	for i, name := range names {
-		before := r.slot(name).value
-		factsChanged = c.putSlot(p, r.replay(name)) || factsChanged
-		revisions[i] = revision{name, before, r.slot(name).value}
+	for _, name := range names {
+		before, after := r.slot(name).value.hash, r.replay(name)
+		factsChanged = c.putSlot(p, after) || factsChanged
+		if before != after.value.hash {
+			revisions = append(revisions, revision{name, before, after.value.hash})
+		}
 		lostBefore := len(lost)
 		lost = r.appendLost(lost, name, gone)
 		// A run that only repeated what others wrote takes no link with it, and then no JSON is opened.
-		if aspect.HasLinks(name) && (before.hash != revisions[i].after.hash || len(lost) > lostBefore) {
+		if aspect.HasLinks(name) && (before != after.value.hash || len(lost) > lostBefore) {
 			c.droppedLinks.Add(r.id, name)
 			c.putLinks(r, name, r.links(name))
 		}
@@ -47,6 +52,10 @@ type address struct {
 
 func (v value) address() address { return address{v.bundle, v.hash} }
 
+func (a address) compare(b address) int {
+	return cmp.Or(cmp.Compare(a.bundle, b.bundle), bytes.Compare(a.hash[:], b.hash[:]))
+}
+
 // aspectsOf returns the names of the aspects that writes give a value or take it from, in order.
 func aspectsOf(writes []write) []string {
 	names := make([]string, 0, len(writes))
@@ -61,19 +70,18 @@ func aspectsOf(writes []write) []string {
 
 // appendLost appends the values that an aspect had in the writes that have gone, and has in none that remain.
 func (r *record) appendLost(lost []address, name string, gone []write) []address {
-	unused := map[address]bool{}
+	start := len(lost)
 	for i := range gone {
 		if w := &gone[i]; w.aspect == name && !w.value.absent() {
-			unused[w.value.address()] = true
+			lost = append(lost, w.value.address())
 		}
 	}
+	slices.SortFunc(lost[start:], address.compare)
+	lost = lost[:start+len(slices.Compact(lost[start:]))]
 	for _, w := range writesOf(r.log, name) {
-		if delete(unused, w.value.address()); len(unused) == 0 {
-			return lost
+		if i, found := slices.BinarySearchFunc(lost[start:], w.value.address(), address.compare); found {
+			lost = slices.Delete(lost, start+i, start+i+1)
 		}
-	}
-	for a := range unused {
-		lost = append(lost, a)
 	}
 	return lost
 }

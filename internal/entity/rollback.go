@@ -152,7 +152,9 @@ func (b *rollback) reviseAll() (restored, hidden int64) {
 func (b *rollback) revise(c *changes, r *record) (parked bool) {
 	var gone []write
 	r.log = slices.DeleteFunc(r.log, func(one commit) bool {
-		if one.run == b.run {
+		if one.run == b.run && gone == nil {
+			gone = one.writes
+		} else if one.run == b.run {
 			gone = append(gone, one.writes...)
 		}
 		return one.run == b.run
@@ -173,15 +175,16 @@ func (b *rollback) revise(c *changes, r *record) (parked bool) {
 	r.rehidden = r.rehidden || r.deleted && !r.stored.deleted && !parked
 	r.settle(b.Now)
 
+	b.Cover(r.urn.Text, len(gone), r.storedDigest, r.stored.deleted, r.deleted)
 	for _, revision := range c.rewrite(c.packer(r), gone) {
+		b.Cover(revision.aspect, string(revision.after[:]))
 		switch {
-		case revision.aspect == aspect.Status || revision.before.hash == revision.after.hash:
-		case revision.after.absent():
+		case revision.aspect == aspect.Status:
+		case revision.after == hash{}:
 			b.report.AspectsDeleted++
 		default:
 			b.report.AspectsReverted++
 		}
 	}
-	b.Cover(r.urn.Text, len(gone), r.storedDigest, r.digest(), r.stored.deleted, r.deleted)
 	return parked
 }

@@ -61,7 +61,7 @@ func planUnlink(p *operation.Plan, urns string, args ...any) int64 {
 		entities++
 		p.Cover(r.urn.Text)
 		for _, revision := range changes.rewrite(packer, gone) {
-			p.Cover(revision.aspect, string(revision.before.hash[:]), string(revision.after.hash[:]))
+			p.Cover(revision.aspect, string(revision.before[:]), string(revision.after[:]))
 		}
 	}
 	untouched.Flush()

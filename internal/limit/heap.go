@@ -14,4 +14,8 @@ func SetSoftHeap() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softHeap)
 	}
+	// An operation keeps little alive while it goes through its entities, and by default would be collected every 4 MiB.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
 }
