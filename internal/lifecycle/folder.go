@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"iter"
+	"runtime"
 	"strings"
 	"unicode"
 
@@ -78,9 +79,18 @@ func checkIdle(tx *sqldb.Tx, store, prefix string) error {
 	return nil
 }
 
+// ignoresCase is set where the usual file systems take Sales/ and sales/ for one folder.
+var ignoresCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+
 // otherOwner returns the URN and prefix of an entity, other than the given one, whose data overlaps a prefix.
 func otherOwner(tx *sqldb.Tx, entity int64, store, prefix string) (urn, theirs string) {
-	query, args := overlapping(fmt.Sprint("SELECT entity, prefix FROM attachment WHERE entity <> ", entity), "prefix", store, prefix)
+	column := "prefix"
+	if ignoresCase {
+		// The database folds both sides, so that they are folded alike.
+		column = "LOWER(prefix)"
+		sqldb.First(tx.Query("SELECT LOWER(CAST($1 AS TEXT))", prefix), &prefix)
+	}
+	query, args := overlapping(fmt.Sprint("SELECT entity, prefix FROM attachment WHERE entity <> ", entity), column, store, prefix)
 	sqldb.First(tx.Query("SELECT e.urn, a.prefix FROM ("+query+" LIMIT 1) a CROSS JOIN entity e WHERE e.id = a.entity", args...), &urn, &theirs)
 	return urn, theirs
 }
