@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { launch, visit } from "./chromium.js";
 import { startDemo } from "./server.js";
-import { apply, dataset, downloadCsv, follow, item, press, see } from "./steps.js";
+import { apply, dataset, downloadCsv, field, follow, item, press, see } from "./steps.js";
 
 let demo, browser;
 before(async () => {
@@ -31,15 +31,15 @@ test("the printed link opens the playground, which runs a query and leads to the
 test("a soft delete shows what breaks, and the audit log undoes it", () =>
   open("/", async (page) => {
     const urn = dataset("postgres", "shop.orders");
-    await page.getByLabel("Platform").fill("postgres");
+    await field(page, "Platform").fill("postgres");
     await page.keyboard.press("Enter");
     await page.reload();
     await see(page, /\d entities found/);
-    await page.getByLabel(`Select ${urn}`).check();
+    await field(page, `Select ${urn}`).check();
     await press(page, "Delete selected…");
     await see(page, "What breaks downstream");
     assert.match(await downloadCsv(page), /"What breaks downstream","urn:li:.*shop\.orders,PROD\)"\r\n/);
-    await page.getByLabel("Reason").fill("Moved to the warehouse");
+    await field(page, "Reason").fill("Moved to the warehouse");
     await apply(page, "Soft-delete");
     assert.deepEqual(await entity(urn), { deleted: true });
 
@@ -56,7 +56,7 @@ test("a plan that has changed is not applied, and the new impact is shown", asyn
   await open("/console/entities?platform=kafka", async (page) => {
     const dialog = page.getByRole("dialog");
     await press(page, "Delete all matches…");
-    await page.getByLabel("Hard delete").check();
+    await field(page, "Hard delete").check();
     await see(dialog, "This cannot be undone.");
     await demo.ingest([[second, {}]]);
     await press(dialog, "Erase for good");
@@ -89,7 +89,7 @@ test("a rollback leaves an unsafe entity to decide on", () =>
 
 test("a minimum version is picked on the chart, and cannot pass a version that is depended on", () =>
   open(item("catalogs", "delivery-zones"), async (page) => {
-    await page.getByLabel("Oldest version to keep").fill("12");
+    await field(page, "Oldest version to keep").fill("12");
     await press(page, "Delete earlier versions…");
     await see(page, "This is blocked.");
     assert.ok(
@@ -113,10 +113,10 @@ test("a minimum version is picked on the chart, and cannot pass a version that i
 
 test("the lifecycle form shows its rules while one types, and sets the policy", () =>
   open("/console/lifecycle", async (page) => {
-    await page.getByLabel("Delete metadata after").fill("14");
+    await field(page, "Delete metadata after (days)").fill("14");
     await see(page, "Data may not be kept longer than metadata");
     assert.ok(await page.getByRole("button", { name: "Set the policy…" }).isDisabled());
-    await page.getByLabel("Delete data after").fill("7");
+    await field(page, "Delete data after (days)").fill("7");
     await press(page, "Set the policy…");
     await apply(page, "Set the policy");
     const { lifecyclePolicy } = await demo.ask(`{ lifecyclePolicy { deleteDataAfterDays deleteMetadataAfterDays } }`);
@@ -128,11 +128,11 @@ test("a hold blocks a purge until it is released", () => {
   return open(item("entities", urn), async (page) => {
     const startPurge = async () => {
       await follow(page, "Recycle bin");
-      await page.getByLabel(`Select ${urn}`).check();
+      await field(page, `Select ${urn}`).check();
       await press(page, "Purge selected…");
     };
     await press(page, "Hold this entity…");
-    await page.getByLabel("Reason").fill("Tax audit");
+    await field(page, "Reason").fill("Tax audit");
     await apply(page, "Place the hold");
     await startPurge();
     await see(page.getByRole("alert"), "Tax audit");
@@ -165,7 +165,7 @@ test("markup and formulas in metadata stay text", async () => {
     assert.equal(await page.locator("main :is(img, b, i)").count(), 0);
 
     await page.goto(demo.origin + item("catalogs", "sums"));
-    await page.getByLabel("Oldest version to keep").fill("2");
+    await field(page, "Oldest version to keep").fill("2");
     await press(page, "Delete earlier versions…");
     assert.match(await downloadCsv(page), /"Partitions by layer","'-1-1"/);
   });

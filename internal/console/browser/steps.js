@@ -5,6 +5,8 @@ import { readFile } from "node:fs/promises";
 export const dataset = (platform, name) => `urn:li:dataset:(urn:li:dataPlatform:${platform},${name},PROD)`;
 export const item = (page, id) => `/console/${page}?${new URLSearchParams({ id })}`;
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+// By default a label matches in part, so "Platform" would also match a list's checkboxes once the list has loaded.
+export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const follow = (page, name) => page.getByRole("link", { name, exact: true }).click();
 export const see = (scope, text) => scope.getByText(text).first().waitFor();
 
