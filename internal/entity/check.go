@@ -23,12 +23,18 @@ func Check(tx *sqldb.Tx, f *operation.Findings) {
 }
 
 func checkRows(tx *sqldb.Tx, f *operation.Findings) {
-	for _, owned := range [][2]string{
-		{"log", "entity"}, {"head", "entity"}, {"bundle", "entity"}, {"link", "source"}, {"sample", "entity"}, {"attachment", "entity"},
-	} {
-		f.AddEach(tx, "the table "+owned[0]+" has rows of entity %s, which does not exist",
-			"SELECT DISTINCT x."+owned[1]+" FROM "+owned[0]+" x WHERE NOT EXISTS (SELECT 1 FROM entity e WHERE e.id = x."+owned[1]+")")
+	strays := func(table, owner, except string) {
+		f.AddEach(tx, "the table "+table+" has rows of entity %s, which does not exist",
+			"SELECT DISTINCT x."+owner+" FROM "+table+" x WHERE NOT EXISTS (SELECT 1 FROM entity e WHERE e.id = x."+owner+")"+except)
 	}
+	strays("link", "source", "")
+	for _, table := range []string{"log", "sample", "attachment"} {
+		strays(table, "entity", "")
+	}
+	for _, table := range contentTables {
+		strays(table, "entity", " EXCEPT SELECT id FROM remnant")
+	}
+	f.AddEach(tx, "%s exists, but its content is queued for erasure", "SELECT e.urn FROM remnant r CROSS JOIN entity e WHERE e.id = r.id")
 	f.AddEach(tx, "%s has no head", "SELECT urn FROM entity e WHERE NOT EXISTS (SELECT 1 FROM head h WHERE h.entity = e.id)")
 	for _, table := range []string{"log", "sample"} {
 		f.AddEach(tx, "the table "+table+" has writes of run %s, which is unknown or rolled back",
@@ -64,7 +70,7 @@ func (r *record) checkBundles(problem func(string)) bool {
 		}
 	}
 	delete(used, address{})
-	for row := range r.tx.QueryOften("SELECT number, data FROM bundle WHERE entity = $1", r.id) {
+	for row := range r.tx.Query("SELECT number, data FROM bundle WHERE entity = $1", r.id) {
 		var number int64
 		var data []byte
 		row.Scan(&number, &data)
@@ -98,13 +104,13 @@ func (r *record) checkRow(problem func(string)) {
 	}
 	var stored filterColumns
 	var aspects int64
-	sqldb.First(r.tx.QueryOften(`SELECT e.type, e.platform, e.envs, e.names, h.aspects
+	sqldb.First(r.tx.Query(`SELECT e.type, e.platform, e.envs, e.names, h.aspects
 		FROM entity e CROSS JOIN head h WHERE e.id = $1 AND h.entity = e.id`, r.id),
 		&stored.typ, &stored.platform, &stored.envs, &stored.names, &aspects)
 	if stored != r.filterColumns() || aspects != r.count() || r.storedDigest != r.digest() {
 		problem("what filters and plans know of it is not what its aspects say")
 	}
-	weights := sqldb.Column[int64](r.tx.QueryOften("SELECT weight FROM log WHERE entity = $1 ORDER BY seq", r.id))
+	weights := sqldb.Column[int64](r.tx.Query("SELECT weight FROM log WHERE entity = $1 ORDER BY seq", r.id))
 	if !slices.EqualFunc(weights, r.log, func(weight int64, c commit) bool { return weight == c.weight() }) {
 		problem("the weight of a commit is not that of its writes")
 	}
@@ -137,7 +143,7 @@ func (r *record) checkLinks(names []string, problem func(string)) {
 		}
 	}
 	wrong := false
-	for row := range r.tx.QueryOften("SELECT aspect, target, relationship, role FROM link WHERE source = $1", r.id) {
+	for row := range r.tx.Query("SELECT aspect, target, relationship, role FROM link WHERE source = $1", r.id) {
 		var name, target string
 		var stored link
 		row.Scan(&name, &target, &stored.relationship, &stored.role)

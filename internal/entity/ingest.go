@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"winnow/internal/aspect"
 	"winnow/internal/sqldb"
@@ -81,6 +82,8 @@ func newIngestion(writes []aspect.Write) *ingestion {
 			in.runs[w.Run] = 0
 		}
 	}
+	// New entities get their ids in this order, so those that filters and lists take together are stored together.
+	slices.SortFunc(in.arrivals, func(a, b *arrival) int { return strings.Compare(a.urn.Text, b.urn.Text) })
 	return in
 }
 

@@ -48,13 +48,13 @@ func chunkEnd(tx *sqldb.Tx, table string, after int64, size int) int64 {
 func loadRecords(tx *sqldb.Tx, ids string, damage func(error), args ...any) []*record {
 	var all []*record
 	byID := map[int64]*record{}
-	for row := range tx.QueryOften("SELECT "+recordColumns+" FROM ("+ids+`) k CROSS JOIN entity e CROSS JOIN head h
+	for row := range tx.Query("SELECT "+recordColumns+" FROM ("+ids+`) k CROSS JOIN entity e CROSS JOIN head h
 		WHERE e.id = k.id AND h.entity = k.id ORDER BY k.id`, args...) {
 		r := &record{tx: tx, damage: damage}
 		r.scan(row)
 		all, byID[r.id] = append(all, r), r
 	}
-	for row := range tx.QueryOften("SELECT l.entity, l.seq, l.run, l.at, l.operation, l.writes FROM ("+ids+`) k
+	for row := range tx.Query("SELECT l.entity, l.seq, l.run, l.at, l.operation, l.writes FROM ("+ids+`) k
 		CROSS JOIN log l WHERE l.entity = k.id ORDER BY k.id, l.seq`, args...) {
 		var id int64
 		var c commit
@@ -77,7 +77,7 @@ func fetchBundles(tx *sqldb.Tx, all []*record, ids string, args ...any) {
 		r.fetched = map[int64][]byte{}
 		fetched[r.id] = r.fetched
 	}
-	for row := range tx.QueryOften("SELECT b.entity, b.number, b.data FROM ("+ids+`) k CROSS JOIN bundle b
+	for row := range tx.Query("SELECT b.entity, b.number, b.data FROM ("+ids+`) k CROSS JOIN bundle b
 		WHERE b.entity = k.id AND b.number <= 4 AND LENGTH(b.data) <= 8192`, args...) {
 		var id, number int64
 		var data []byte

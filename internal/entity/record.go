@@ -87,7 +87,7 @@ func (r *record) bundle(number int64) []byte {
 	data, ok := r.bundles[number]
 	if !ok {
 		if data, ok = r.fetched[number]; !ok {
-			sqldb.First(r.tx.QueryOften("SELECT data FROM bundle WHERE entity = $1 AND number = $2", r.id, number), &data)
+			sqldb.First(r.tx.Query("SELECT data FROM bundle WHERE entity = $1 AND number = $2", r.id, number), &data)
 		}
 		data = expand(data)
 		if r.bundles == nil || r.readBytes > cachedBytes {

@@ -164,7 +164,7 @@ func newRunNames(tx *sqldb.Tx) runNames {
 func (n runNames) of(run int64) *string {
 	name, ok := n.known[run]
 	if !ok {
-		sqldb.First(n.tx.QueryOften("SELECT name FROM run WHERE id = $1", run), &name)
+		sqldb.First(n.tx.Query("SELECT name FROM run WHERE id = $1", run), &name)
 		n.known[run] = name
 	}
 	return name

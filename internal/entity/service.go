@@ -31,6 +31,7 @@ type Service struct {
 
 // New returns the service.
 func New(runner *operation.Runner) *Service {
+	runner.OnRemnants = eraseContent
 	return &Service{runner: runner, db: runner.DB}
 }
 

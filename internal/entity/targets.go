@@ -44,12 +44,21 @@ func PlanErase(p *operation.Plan) {
 	p.OnApply(func() {
 		p.Exec("DELETE FROM link WHERE source" + inTargets)
 		p.Exec("DELETE FROM entity WHERE id" + inTargets)
-		// The large tables come last, since SQLite's reads slow down as a transaction's log grows.
-		for _, table := range []string{"attachment", "head", "log", "bundle"} {
+		for _, table := range []string{"attachment", "log"} {
 			p.Exec("DELETE FROM " + table + " WHERE entity" + inTargets)
 		}
 		eraseSamples(p.Tx, "TRUE")
 	})
+	p.EraseRemnants(Targets)
+}
+
+// contentTables are read only by way of an entity's row, so their rows may outlast it for a while.
+var contentTables = []string{"head", "bundle"}
+
+func eraseContent(tx *sqldb.Tx, ids string, args ...any) {
+	for _, table := range contentTables {
+		tx.Exec("DELETE FROM "+table+" WHERE entity IN ("+ids+")", args...)
+	}
 }
 
 // planHide soft-deletes the targets, which are live.

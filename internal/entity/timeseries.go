@@ -71,7 +71,7 @@ func (e *Entity) TimeseriesAspects(ctx context.Context) ([]string, error) {
 	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) (names []string, _ error) {
 		// Seeking from one name to the next reads one row for each, however many values there are.
 		const next = "SELECT aspect FROM sample WHERE entity = $1 AND aspect > $2 ORDER BY aspect LIMIT 1"
-		for name := ""; sqldb.First(tx.QueryOften(next, e.id, name), &name); {
+		for name := ""; sqldb.First(tx.Query(next, e.id, name), &name); {
 			names = append(names, name)
 		}
 		return names, nil

@@ -82,7 +82,7 @@ func (c cuts) of(p *operation.Plan, source int64) map[string]map[string]bool {
 		return c[source]
 	}
 	clear(c)
-	for row := range p.QueryOften("SELECT source, aspect, target FROM cut WHERE source >= $1 AND source < $2", source, source+256) {
+	for row := range p.Query("SELECT source, aspect, target FROM cut WHERE source >= $1 AND source < $2", source, source+256) {
 		var id int64
 		var name, target string
 		row.Scan(&id, &name, &target)

@@ -139,7 +139,7 @@ func moved(object objstore.Object, from, to string) objstore.Move {
 func inChunks[T any](tx *sqldb.Tx, query string, fields func(*T) []any, args ...any) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		for after := int64(0); ; {
-			chunk := sqldb.Collect(tx.QueryOften(query+" LIMIT 500", append([]any{after}, args...)...), fields)
+			chunk := sqldb.Collect(tx.Query(query+" LIMIT 500", append([]any{after}, args...)...), fields)
 			if len(chunk) == 0 {
 				return
 			}

@@ -59,7 +59,7 @@ func Record(tx *sqldb.Tx, kind string, input any, reason, summary string) {
 	entry{id: tx.NextIDs("operation", 1)[0], kind: kind, reason: reason, summary: summary, input: text}.insert(tx)
 }
 
-// Status says whether an operation still has objects to move or erase.
+// Status says whether an operation still has something to move or erase.
 type Status string
 
 // The states of an operation.
@@ -78,16 +78,17 @@ type Operation struct {
 	PendingObjects int64
 	LastError      *string
 
-	createdAt int64
-	db        *sqldb.DB
+	createdAt   int64
+	hasRemnants bool
+	db          *sqldb.DB
 }
 
 // CreatedAt returns the time of the commit.
 func (o *Operation) CreatedAt() time.Time { return sqldb.Time(o.createdAt) }
 
-// Status says whether objects are pending.
+// Status says whether objects or remnants are pending.
 func (o *Operation) Status() Status {
-	if o.PendingObjects > 0 {
+	if o.PendingObjects > 0 || o.hasRemnants {
 		return Reclaiming
 	}
 	return Done
@@ -152,11 +153,12 @@ func (r *Runner) operations(ctx context.Context, where string, args ...any) ([]*
 	return sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) ([]*Operation, error) {
 		rows := tx.Query(`SELECT id, kind, actor, NULLIF(reason, ''), created_at, summary,
 				(SELECT COUNT(*) FROM job WHERE job.operation = o.id),
-				(SELECT error FROM job WHERE job.operation = o.id AND error <> '' ORDER BY job.id LIMIT 1)
+				(SELECT error FROM job WHERE job.operation = o.id AND error <> '' ORDER BY job.id LIMIT 1),
+				EXISTS (SELECT 1 FROM remnant WHERE remnant.operation = o.id)
 			FROM operation o WHERE `+where, args...)
 		return sqldb.Collect(rows, func(o *Operation) []any {
 			o.db = r.DB
-			return []any{&o.ID, &o.Kind, &o.Actor, &o.Reason, &o.createdAt, &o.Summary, &o.PendingObjects, &o.LastError}
+			return []any{&o.ID, &o.Kind, &o.Actor, &o.Reason, &o.createdAt, &o.Summary, &o.PendingObjects, &o.LastError, &o.hasRemnants}
 		}), nil
 	})
 }

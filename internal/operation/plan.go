@@ -18,6 +18,7 @@ type Plan struct {
 	// Operation is the id that the audit record will have. It is zero in a dry run.
 	Operation int64
 
+	runner *Runner
 	impact *Impact
 	digest hash.Hash
 	steps  []func()
@@ -26,7 +27,7 @@ type Plan struct {
 }
 
 func (x *execution) makePlan(tx *sqldb.Tx, id int64) (*Plan, error) {
-	p := &Plan{Tx: tx, Operation: id, impact: x.report.impact(), digest: sha256.New()}
+	p := &Plan{Tx: tx, Operation: id, runner: x.runner, impact: x.report.impact(), digest: sha256.New()}
 	if id == 0 {
 		tx.Scratch(previewTable, previewColumns)
 	}

@@ -43,18 +43,24 @@ func (r *Runner) Queued(ctx context.Context) (int64, error) {
 	return r.DB.Counter("SELECT COUNT(*) FROM job")(ctx)
 }
 
-// Drain tries every queued job once. It goes on after a failure, and returns the first of each operation.
+// Drain deletes every remnant, and tries every queued job once. It goes on after a failure, and returns the first of
+// each operation.
 func (r *Runner) Drain(ctx context.Context) error {
+	return errors.Join(r.forEachOperation(ctx, "remnant", r.overwrite), r.forEachOperation(ctx, "job", r.drain))
+}
+
+// forEachOperation calls fn for each operation that has rows in a table.
+func (r *Runner) forEachOperation(ctx context.Context, table string, fn func(context.Context, int64) error) error {
 	var failures []error
 	for after := int64(-1); ; {
 		next, err := sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) ([]int64, error) {
-			return sqldb.Column[int64](tx.Query("SELECT operation FROM job WHERE operation > $1 ORDER BY operation LIMIT 1", after)), nil
+			return sqldb.Column[int64](tx.Query("SELECT operation FROM "+table+" WHERE operation > $1 ORDER BY operation LIMIT 1", after)), nil
 		})
 		if len(next) == 0 {
 			return errors.Join(append(failures, err)...)
 		}
 		after = next[0]
-		failures = append(failures, r.drain(ctx, after))
+		failures = append(failures, fn(ctx, after))
 	}
 }
 

@@ -54,6 +54,8 @@ type Runner struct {
 	// OnMissedTrash is told, in the transaction that ends the job, of each move to the trash that passed over its
 	// object because it had changed or gone.
 	OnMissedTrash func(tx *sqldb.Tx, store string, move objstore.Move)
+	// OnRemnants deletes the content of the erased entities whose ids a query gives.
+	OnRemnants func(tx *sqldb.Tx, ids string, args ...any)
 	// OnRun is told how each call has ended, apart from the janitor's that found nothing to do.
 	OnRun func(call Call, err error)
 	// OnErased is told of each erasure that has left the queue.
@@ -139,17 +141,19 @@ func (x *execution) preview(ctx context.Context) error {
 		return err
 	}
 	// The snapshot and its turn end with ctx, or here if there is no report to read from it.
-	ctx, cancel := context.WithCancel(ctx)
-	context.AfterFunc(ctx, func() { x.runner.previews.Release(1) })
+	stop := context.AfterFunc(ctx, func() { x.runner.previews.Release(1) })
 	tx, err := x.runner.DB.Snapshot(ctx)
 	if err == nil {
-		_, err = x.makePlan(tx, 0)
+		if _, err = x.makePlan(tx, 0); err != nil {
+			tx.Close()
+		}
 	}
 	if err != nil {
-		cancel()
+		if stop() {
+			x.runner.previews.Release(1)
+		}
 		return err
 	}
-	context.AfterFunc(ctx, cancel)
 	impact := x.report.impact()
 	impact.DryRun, impact.source = true, snapshotSource(tx)
 	return nil
@@ -250,7 +254,7 @@ func (r *Runner) finish(ctx context.Context, impact *Impact, noWait bool) {
 	defer r.Wake()
 	var err error
 	if impact.Irreversible {
-		err = r.DB.Scrub(ctx)
+		err = r.overwrite(ctx, impact.OperationID)
 	}
 	if !noWait {
 		err = errors.Join(err, r.drain(ctx, impact.OperationID))

@@ -1,9 +1,7 @@
 package sqldb
 
 import (
-	"database/sql"
 	"fmt"
-	"iter"
 	"strings"
 )
 
@@ -116,44 +114,12 @@ func (b *Batch) Flush() {
 		return
 	}
 	source, args := tx.engine.rows(b.width, values)
-	statement := tx.prepare(strings.Replace(b.statement, "@rows", source, 1))
-	switch {
-	case statement == nil:
-	case b.scan == nil:
-		_, err := statement.ExecContext(tx.ctx, args...)
-		tx.Fail(err)
-	default:
-		rows, err := statement.QueryContext(tx.ctx, args...)
-		tx.each(rows, err, func(row Row) bool { b.scan(row); return true })
+	statement := strings.Replace(b.statement, "@rows", source, 1)
+	if b.scan == nil {
+		tx.Exec(statement, args...)
+		return
 	}
-}
-
-// QueryOften is Query for a statement that the transaction will run many times.
-func (tx *Tx) QueryOften(query string, args ...any) iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		if tx.Err() != nil {
-			return
-		}
-		if statement := tx.prepare(query); statement != nil {
-			rows, err := statement.QueryContext(tx.ctx, args...)
-			tx.each(rows, err, yield)
-		}
+	for row := range tx.Query(statement, args...) {
+		b.scan(row)
 	}
-}
-
-// prepare parses a statement once for the whole transaction, whose end closes it. It returns nil if that fails.
-func (tx *Tx) prepare(query string) *sql.Stmt {
-	if statement, ok := tx.prepared[query]; ok {
-		return statement
-	}
-	statement, err := tx.tx.PrepareContext(tx.ctx, tx.engine.dml(query))
-	if err != nil {
-		tx.Fail(err)
-		return nil
-	}
-	if tx.prepared == nil {
-		tx.prepared = map[string]*sql.Stmt{}
-	}
-	tx.prepared[query] = statement
-	return statement
 }

@@ -47,6 +47,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 	if err := registerWipingVFS(); err != nil {
 		return nil, err
 	}
+	_, _ = sqlite.Fdatasync(true) // As durable as fsync, and quicker. Some systems have only fsync.
 	owner := flock.New(path + ".lock")
 	if ok, err := owner.TryLock(); err != nil {
 		return nil, fmt.Errorf("lock the database %s: %w", path, err)
@@ -83,10 +84,11 @@ func formatFile(ctx context.Context, writer *sql.DB) error {
 func sqlitePool(path, settings string, size int) *sql.DB {
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings}
 	name.RawQuery += fmt.Sprintf("&vfs=%s&_pragma=max_page_count(%d)", wipingVFS, maxPages)
-	pool, err := sql.Open("sqlite", name.String())
+	connector, err := sqlite.NewConnector(name.String())
 	if err != nil {
-		panic(err) // Open only looks up the driver, which is linked in.
+		panic(err) // It checks only the settings, which are constants.
 	}
+	pool := sql.OpenDB(cachingConnector{connector})
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	return pool
@@ -97,6 +99,7 @@ func (*sqliteEngine) dialect() goose.Dialect { return goose.DialectSQLite3 }
 // A statement that might have to be undone by itself makes SQLite copy each page that it touches to a journal, which
 // costs a quarter of an ingestion. Here any failure ends the whole transaction, so statements are marked OR FAIL. That
 // does not reach the update in an upsert, which can fail only on NOT NULL: those constraints are left to PostgreSQL.
+// An insert that gives its own ids gets a journal all the same.
 
 func (*sqliteEngine) ddl(text string) string { return strings.ReplaceAll(text, " NOT NULL", "") }
 

@@ -17,13 +17,12 @@ type Tx struct {
 	// Now is the transaction's one reading of the clock, in milliseconds.
 	Now int64
 
-	ctx      context.Context
-	tx       *sql.Tx
-	engine   engine
-	err      error
-	prepared map[string]*sql.Stmt
-	scratch  []string
-	lastIDs  map[string]int64
+	ctx     context.Context
+	tx      *sql.Tx
+	engine  engine
+	err     error
+	scratch []string
+	lastIDs map[string]int64
 }
 
 // Context returns the context that the transaction runs under.
@@ -99,26 +98,22 @@ func (r Row) Width() int {
 	return len(columns)
 }
 
-// Query yields a query's rows. The loop's body must not run other statements: a PostgreSQL connection does one thing
-// at a time.
+// Query yields a query's rows. The loop's body must not run other statements: a connection does one thing at a time.
 func (tx *Tx) Query(query string, args ...any) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		if tx.Err() == nil {
-			rows, err := tx.tx.QueryContext(tx.ctx, query, args...)
-			tx.each(rows, err, yield)
-		}
-	}
-}
-
-func (tx *Tx) each(rows *sql.Rows, err error, yield func(Row) bool) {
-	if err != nil {
-		tx.Fail(err)
-		return
-	}
-	defer func() { tx.Fail(errors.Join(rows.Close(), rows.Err())) }()
-	for tx.err == nil && rows.Next() {
-		if !yield(Row{tx, rows}) {
+		if tx.Err() != nil {
 			return
+		}
+		rows, err := tx.tx.QueryContext(tx.ctx, query, args...)
+		if err != nil {
+			tx.Fail(err)
+			return
+		}
+		defer func() { tx.Fail(errors.Join(rows.Close(), rows.Err())) }()
+		for tx.err == nil && rows.Next() {
+			if !yield(Row{tx, rows}) {
+				return
+			}
 		}
 	}
 }

@@ -39,6 +39,13 @@ CREATE TABLE job (
 CREATE INDEX job_operation ON job (operation, id);
 CREATE INDEX job_folder ON job (store, folder) WHERE folder <> '';
 
+-- Erased entities whose heads and bundles are still to be deleted.
+CREATE TABLE remnant (
+    operation BIGINT NOT NULL,
+    id        BIGINT NOT NULL,
+    PRIMARY KEY (operation, id)
+) WITHOUT ROWID;
+
 -- A hold names either an entity, or a catalog and a version.
 CREATE TABLE hold (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
