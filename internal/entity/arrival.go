@@ -162,7 +162,7 @@ func (a *arrival) collapse(d *draft, writes []placed) {
 	if slices.ContainsFunc(writes, func(p placed) bool { return p.run != last.run }) {
 		return
 	}
-	if slices.ContainsFunc(writes, func(p placed) bool { return p.action == actionPut || p.action == actionClear }) {
+	if slices.ContainsFunc(writes, func(p placed) bool { return p.replaces() }) {
 		d.value = a.put(d.aspect, a.body(d.value))
 		for _, p := range writes {
 			p.action, p.value = actionPut, d.value
@@ -203,7 +203,7 @@ func (a *arrival) save(c *changes, report *IngestReport) {
 	}
 	a.settle(a.tx.Now)
 
-	packer, factsChanged := c.packer(&a.record), !a.existed
+	packer, factsChanged, oldBundles := c.packer(&a.record), !a.existed, a.lastBundle
 	for _, name := range a.order {
 		d, writes := a.drafts[name], byAspect[name]
 		old := a.slot(name).value
@@ -215,7 +215,8 @@ func (a *arrival) save(c *changes, report *IngestReport) {
 			a.saveLinks(c, d, writes, changed)
 		}
 		for _, p := range writes {
-			if packer.store(&p.value); p.action == actionPatch {
+			packer.store(&p.value)
+			if p.original = p.value.bundle > oldBundles && len(a.log) == 1; p.action == actionPatch {
 				d.remember(p.value)
 			}
 		}

@@ -42,6 +42,9 @@ func newChanges(batch func(statement string) *sqldb.Batch) *changes {
 	return c
 }
 
+// discarded is true in a dry run, which can spare itself the work of making the rows.
+func (c *changes) discarded() bool { return c.heads == nil }
+
 func (c *changes) flush() {
 	for _, batch := range []*sqldb.Batch{c.entities, c.heads, c.commits, c.droppedBundles, c.bundles, c.links, c.pastLinks} {
 		batch.Flush()
@@ -75,8 +78,8 @@ func (r *record) filterColumns() filterColumns {
 
 // putRecord saves the head, and the row if that has changed. Every value must have been stored.
 func (c *changes) putRecord(r *record, factsChanged bool) {
-	if c.heads == nil {
-		return // A dry run would only discard them.
+	if c.discarded() {
+		return
 	}
 	if factsChanged || r.state != r.stored {
 		f := r.filterColumns()
@@ -87,11 +90,15 @@ func (c *changes) putRecord(r *record, factsChanged bool) {
 }
 
 func (c *changes) putCommit(r *record, one *commit) {
-	c.commits.Add(r.id, one.seq, one.run, one.at, one.operation, one.weight(), encodeWrites(one.writes))
+	if !c.discarded() {
+		c.commits.Add(r.id, one.seq, one.run, one.at, one.operation, one.weight(), encodeWrites(one.writes))
+	}
 }
 
 func (c *changes) putBundle(r *record, number int64, bundle []byte) {
-	c.bundles.Add(r.id, number, compress(bundle))
+	if !c.discarded() {
+		c.bundles.Add(r.id, number, compress(bundle))
+	}
 }
 
 func (c *changes) putLinks(r *record, name string, all links) {

@@ -13,9 +13,10 @@ import (
 func Check(tx *sqldb.Tx, f *operation.Findings) {
 	checkRows(tx, f)
 	checkSamples(tx, f)
-	for r := range records(tx, "entity", func(err error) { f.Add("%v", err) }) {
+	for r := range records(tx, withWholeLogs("entity"), func(err error) { f.Add("%v", err) }) {
 		problem := func(text string) { f.Add("%s: %s", r.urn.Text, text) }
 		if r.urn.Type != "" && r.checkBundles(problem) {
+			r.checkOriginals(problem)
 			r.checkRow(problem)
 			r.checkLinks(r.checkHead(problem), problem)
 		}
@@ -90,6 +91,22 @@ func (r *record) checkBundles(problem func(string)) bool {
 		problem("a stored value is missing or altered")
 	}
 	return len(used) == 0
+}
+
+// checkOriginals tests what a rollback takes for granted when it erases a value without reading the whole log.
+func (r *record) checkOriginals(problem func(string)) {
+	firstUse := map[int64]int64{}
+	for _, c := range r.log {
+		for _, w := range c.writes {
+			if firstUse[w.value.bundle] == 0 {
+				firstUse[w.value.bundle] = c.seq
+			}
+			if w.original && firstUse[w.value.bundle] != c.seq {
+				problem("a write is marked as the first to use its bundle, and is not")
+				return
+			}
+		}
+	}
 }
 
 func (r *record) checkRow(problem func(string)) {

@@ -16,6 +16,8 @@ func TestCheckFindsDamage(t *testing.T) {
 		{"INSERT INTO bundle SELECT entity, 99, data FROM bundle WHERE number = 1", "no write uses"},
 		{"DELETE FROM log WHERE seq = 1", "no write uses"},
 		{"UPDATE log SET seq = 0 WHERE seq = 2", "current value of datasetProperties"},
+		{"INSERT INTO log SELECT entity, 3, run, at, operation, weight, writes FROM log WHERE seq = 2", "first to use its bundle"},
+		{"INSERT INTO remnant SELECT 1, id FROM entity", "queued for erasure"},
 		{"UPDATE log SET writes = $1", "damaged"},
 		{"UPDATE log SET weight = 1", "weight"},
 		{"UPDATE head SET slots = $1", "damaged"},

@@ -13,14 +13,15 @@ import (
 // This file is the stored format of log.writes, head.slots and bundle.data. Numbers are varints, and a text is its
 // length and its bytes.
 //
-//	writes  (aspect, action, verdict, quiet, value)...
+//	writes  (aspect, action, verdict, flags, value)...
 //	slots   last bundle, (aspect, run, time, value, count, patch value...)...
 //	value   bundle or 0; then hash, flags, and with flagFacts: name, platform, count, env...
 //	bundle  (hash, body)..., compressed as one S2 block
 
+// The flags of a write, and those of a value.
 const (
-	flagDerived = 1 << iota
-	flagFacts
+	flagQuiet, flagOriginal = 1, 2
+	flagDerived, flagFacts  = 1, 2
 )
 
 var errDamaged = errors.New("stored metadata is damaged")
@@ -56,7 +57,8 @@ func encodeWrites(writes []write) []byte {
 	b := make([]byte, 0, 48*len(writes))
 	for i := range writes {
 		w := &writes[i]
-		b = appendValue(append(appendText(b, w.aspect), byte(w.action), byte(w.verdict), flag(w.quiet, 1)), &w.value)
+		flags := flag(w.quiet, flagQuiet) | flag(w.original, flagOriginal)
+		b = appendValue(append(appendText(b, w.aspect), byte(w.action), byte(w.verdict), flags), &w.value)
 	}
 	return b
 }
@@ -96,6 +98,11 @@ func (d *decoder[T]) take(n int64) (part T) {
 }
 
 func (d *decoder[T]) number() int64 {
+	if d.more() && d.rest[0] < 0x80 { // Nearly all are one byte long.
+		n := d.rest[0]
+		d.rest = d.rest[1:]
+		return int64(n)
+	}
 	var start [binary.MaxVarintLen64]byte
 	n, size := binary.Uvarint(start[:copy(start[:], d.rest)])
 	if size <= 0 {
@@ -135,9 +142,10 @@ func decodeWrites(data string) ([]write, error) {
 	d := decoder[string]{rest: data}
 	writes := make([]write, 0, min(typicalAspects, len(data)/8))
 	for d.more() {
-		writes = append(writes, write{
-			aspect: d.text(), action: action(d.number()), verdict: verdict(d.number()), quiet: d.number() != 0, value: d.value(),
-		})
+		w := write{aspect: d.text(), action: action(d.number()), verdict: verdict(d.number())}
+		flags := d.number()
+		w.quiet, w.original, w.value = flags&flagQuiet != 0, flags&flagOriginal != 0, d.value()
+		writes = append(writes, w)
 	}
 	return writes, d.err
 }

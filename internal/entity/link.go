@@ -52,14 +52,19 @@ func (r *record) links(name string) links {
 	all := links{}
 	current := r.slot(name).value
 	all.addCurrent(name, r.body(current))
-	seen := map[hash]bool{{}: true, current.hash: true}
+	r.addPastLinks(all, name, current.hash)
+	return all
+}
+
+// addPastLinks adds what an aspect's writes name, apart from those of one value.
+func (r *record) addPastLinks(all links, name string, except hash) {
+	seen := map[hash]bool{{}: true, except: true}
 	for _, w := range writesOf(r.log, name) {
 		if !seen[w.value.hash] {
 			seen[w.value.hash] = true
 			all.addPast(w, r.body(w.value))
 		}
 	}
-	return all
 }
 
 // descendants returns a query for the ids of the entities at any depth below the URNs that another query gives as urn.

@@ -59,8 +59,14 @@ type write struct {
 	verdict verdict
 	// quiet marks a step on the way to the value that the call found there, which history leaves out.
 	quiet bool
-	value value
+	// original marks a write that came with its bundle, in a call that made no other commit to the entity. No earlier
+	// commit points into that bundle.
+	original bool
+	value    value
 }
+
+// replaces reports whether the aspect's earlier writes no longer count after this one.
+func (w *write) replaces() bool { return w.action == actionPut || w.action == actionClear }
 
 func mark(v verdict) write {
 	return write{aspect: aspect.Status, action: actionMark, verdict: v}

@@ -2,6 +2,7 @@ package entity
 
 import (
 	"iter"
+	"slices"
 
 	"winnow/internal/sqldb"
 )
@@ -9,21 +10,26 @@ import (
 // chunkCommits is about how many commits are in memory at once during a pass over many records.
 const chunkCommits = 1024
 
-// records yields the entities of a table whose key is id, in order and with their logs. damage may be nil.
-// The loop's body may run statements.
-func records(tx *sqldb.Tx, table string, damage func(error)) iter.Seq[*record] {
-	ids := "SELECT id FROM " + table + " WHERE id > $1 AND id <= $2"
+// withWholeLogs returns a source for records, from a table or a subquery with the column id.
+func withWholeLogs(table string) string {
+	return "SELECT id, 0 AS low, 9223372036854775807 AS high FROM " + table
+}
+
+// records yields entities in order of id. The query source gives the column id, and as low and high the ends of the
+// stretch of each log to read. damage may be nil. The loop's body may run statements.
+func records(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[*record] {
+	rest := " FROM (" + source + ") source WHERE id > $1"
 	return func(yield func(*record) bool) {
 		// Each chunk is loaded in the way that would have suited the one before.
 		size, withBundles := 16, false
 		for after := int64(0); ; {
-			last := chunkEnd(tx, table, after, size)
+			last := tx.Int("SELECT MAX(id) FROM (SELECT id"+rest+" ORDER BY id LIMIT $2) chunk", after, size)
 			if last == 0 {
 				return
 			}
-			chunk := loadRecords(tx, ids, damage, after, last)
+			chunk := loadRecords(tx, "SELECT *"+rest+" AND id <= $2", damage, after, last)
 			if withBundles {
-				fetchBundles(tx, chunk, ids, after, last)
+				fetchBundles(tx, chunk)
 			}
 			commits, opened := 1, 0
 			for i, r := range chunk {
@@ -39,28 +45,24 @@ func records(tx *sqldb.Tx, table string, damage func(error)) iter.Seq[*record] {
 	}
 }
 
-// chunkEnd returns the last of the next size ids in a table, or zero if none is left.
-func chunkEnd(tx *sqldb.Tx, table string, after int64, size int) int64 {
-	return tx.Int("SELECT MAX(id) FROM (SELECT id FROM "+table+" WHERE id > $1 ORDER BY id LIMIT $2) chunk", after, size)
-}
-
-// loadRecords loads the entities whose ids a query gives, with their logs.
-func loadRecords(tx *sqldb.Tx, ids string, damage func(error), args ...any) []*record {
+// loadRecords loads all that a source gives.
+func loadRecords(tx *sqldb.Tx, source string, damage func(error), args ...any) []*record {
 	var all []*record
 	byID := map[int64]*record{}
-	for row := range tx.Query("SELECT "+recordColumns+" FROM ("+ids+`) k CROSS JOIN entity e CROSS JOIN head h
-		WHERE e.id = k.id AND h.entity = k.id ORDER BY k.id`, args...) {
+	for row := range tx.Query("SELECT "+recordColumns+`, k.low > 1, EXISTS (SELECT 1 FROM log WHERE log.entity = k.id AND log.seq > k.high)
+		FROM (`+source+") k CROSS JOIN entity e CROSS JOIN head h WHERE e.id = k.id AND h.entity = k.id ORDER BY k.id", args...) {
 		r := &record{tx: tx, damage: damage}
-		r.scan(row)
+		r.scan(row, &r.older, &r.newer)
 		all, byID[r.id] = append(all, r), r
 	}
-	for row := range tx.Query("SELECT l.entity, l.seq, l.run, l.at, l.operation, l.writes FROM ("+ids+`) k
-		CROSS JOIN log l WHERE l.entity = k.id ORDER BY k.id, l.seq`, args...) {
-		var id int64
-		var c commit
-		var data string
-		row.Scan(&id, &c.seq, &c.run, &c.at, &c.operation, &data)
-		if r := byID[id]; r != nil {
+	var id int64
+	var c commit
+	var data string
+	fields := []any{&id, &c.seq, &c.run, &c.at, &c.operation, &data}
+	for row := range tx.Query("SELECT l.entity, l.seq, l.run, l.at, l.operation, l.writes FROM ("+source+`) k
+		CROSS JOIN log l WHERE l.entity = k.id AND l.seq >= k.low AND l.seq <= k.high ORDER BY k.id, l.seq`, args...) {
+		if row.Scan(fields...); byID[id] != nil {
+			r := byID[id]
 			var err error
 			c.writes, err = decodeWrites(data)
 			r.fail(err)
@@ -70,19 +72,28 @@ func loadRecords(tx *sqldb.Tx, ids string, damage func(error), args ...any) []*r
 	return all
 }
 
-// fetchBundles loads the first few small bundles of each record, which spares most of them a statement of their own.
-func fetchBundles(tx *sqldb.Tx, all []*record, ids string, args ...any) {
-	fetched := map[int64]map[int64][]byte{}
-	for _, r := range all {
-		r.fetched = map[int64][]byte{}
-		fetched[r.id] = r.fetched
-	}
-	for row := range tx.Query("SELECT b.entity, b.number, b.data FROM ("+ids+`) k CROSS JOIN bundle b
-		WHERE b.entity = k.id AND b.number <= 4 AND LENGTH(b.data) <= 8192`, args...) {
+// fetchBundles loads the first few small bundles that each log points to, which spares most of them a statement.
+func fetchBundles(tx *sqldb.Tx, all []*record) {
+	const few = 4
+	fetched := make(map[int64]map[int64][]byte, len(all))
+	lookup := tx.Lookup(`SELECT b.entity, b.number, b.data FROM (@rows) k CROSS JOIN bundle b
+		WHERE b.entity = k.column1 AND b.number = k.column2 AND LENGTH(b.data) <= 8192`, func(row sqldb.Row) {
 		var id, number int64
 		var data []byte
 		if row.Scan(&id, &number, &data); fetched[id] != nil {
 			fetched[id][number] = data
 		}
+	})
+	for _, r := range all {
+		r.fetched = map[int64][]byte{}
+		fetched[r.id] = r.fetched
+		asked := make([]int64, 0, few)
+		for w := range r.writes {
+			if number := w.value.bundle; number != 0 && len(asked) < few && !slices.Contains(asked, number) {
+				asked = append(asked, number)
+				lookup.Add(r.id, number)
+			}
+		}
 	}
+	lookup.Flush()
 }

@@ -38,8 +38,8 @@ var (
 	keyed = map[string][2]string{lineage: {"upstreams", "dataset"}, tags: {"tags", "tag"}}
 )
 
-// TestRandomHistories holds the service to the model. Pass -rapid.seed and -rapid.checks to look further.
-func TestRandomHistories(t *testing.T) {
+// holdToModel runs random actions on the service and the model. Pass -rapid.seed and -rapid.checks to look further.
+func holdToModel(t *testing.T, actions func(m machine) map[string]func(*rapid.T)) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		must(0, seed.Value.Set("1"))
 		must(0, flag.Set("rapid.checks", "25"))
@@ -48,25 +48,47 @@ func TestRandomHistories(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f.t = t
 		must(f.delete(f.ctx, entity.DeleteInput{Selector: entity.Selector{URNs: datasets}, Mode: entity.Hard}, force))
-		m := machine{f, model{}}
-		t.Repeat(map[string]func(*rapid.T){
+		t.Repeat(actions(machine{f, model{}, &[]string{"r1", "r2", "r3"}}))
+	})
+}
+
+func TestRandomHistories(t *testing.T) {
+	holdToModel(t, func(m machine) map[string]func(*rapid.T) {
+		return map[string]func(*rapid.T){
 			"ingest": m.ingest, "ingest more": m.ingest, "ingest yet more": m.ingest, "ingest again": m.ingest,
 			"roll back": m.rollback, "roll back again": m.rollback,
 			"delete": m.delete, "restore": m.restore, "unlink": m.unlink, "delete values": m.deleteValues,
 			"": m.compare,
-		})
+		}
+	})
+}
+
+// These logs are long enough for a rollback to leave most of them unread.
+func TestRandomNightlyHistories(t *testing.T) {
+	holdToModel(t, func(m machine) map[string]func(*rapid.T) {
+		return map[string]func(*rapid.T){
+			"nights": m.nights, "more nights": m.nights, "ingest": m.ingest,
+			"roll back": m.rollback, "roll back again": m.rollback, "roll back once more": m.rollback,
+			"other": func(t *rapid.T) { pick(t, m.delete, m.restore, m.unlink)(t) },
+			"":      m.compare,
+		}
 	})
 }
 
 type machine struct {
-	f *fixture
-	m model
+	f    *fixture
+	m    model
+	runs *[]string
 }
 
 func pick[T any](t *rapid.T, from ...T) T { return rapid.SampledFrom(from).Draw(t, "") }
 
 func drawWrite(t *rapid.T, run string) modelWrite {
-	w := modelWrite{run: run, aspect: pick(t, properties, lineage, tags, status, profile), kind: "put"}
+	return drawWriteOf(t, run, pick(t, properties, lineage, tags, status, profile))
+}
+
+func drawWriteOf(t *rapid.T, run, name string) modelWrite {
+	w := modelWrite{run: run, aspect: name, kind: "put"}
 	w.words = []string{pick(t, vocabulary[w.aspect]...)}
 	switch w.aspect {
 	case profile:
@@ -124,6 +146,38 @@ func (m machine) ingest(t *rapid.T) {
 	must(m.f.Ingest(m.f.ctx, writes))
 }
 
+// nights makes a few new runs, each of which sends the same aspects and changes some. Now and then two share a call.
+func (m machine) nights(t *rapid.T) {
+	for _, urn := range datasets[:2] {
+		names := pick(t, []string{properties, lineage, tags}, []string{properties, lineage, tags}, []string{properties, status}, []string{tags})
+		last := make([]modelWrite, len(names))
+		var call []modelWrite
+		for left := rapid.IntRange(1, 6).Draw(t, ""); left > 0; left-- {
+			run := fmt.Sprint("night", len(*m.runs))
+			*m.runs = append(*m.runs, run)
+			for i, name := range names {
+				if last[i].kind == "" || pick(t, false, true) {
+					if last[i] = drawWriteOf(t, run, name); last[i].kind == "add" {
+						last[i].kind = "put"
+					}
+				}
+				last[i].run = run
+			}
+			if call = append(call, last...); left > 1 && pick(t, false, false, false, true) {
+				continue
+			}
+			t.Logf("%s %+v", urn, call)
+			var writes []aspect.Write
+			for _, w := range call {
+				writes = append(writes, w.real(urn))
+			}
+			m.m.ingest(urn, call)
+			must(m.f.Ingest(m.f.ctx, writes))
+			call = nil
+		}
+	}
+}
+
 // both previews a call and applies its plan. It returns what read takes from the report, which must be the same twice.
 func both[R any, V any](m machine, call func(context.Context, operation.Options) (*R, error), read func(*R) (string, V)) V {
 	ctx, cancel := context.WithCancel(m.f.ctx)
@@ -149,7 +203,7 @@ func (m machine) list(read func(context.Context, page.Request) (*page.Page[strin
 }
 
 func (m machine) rollback(t *rapid.T) {
-	in := entity.RollbackInput{RunID: pick(t, "r1", "r2", "r3"), Nuke: pick(t, false, false, true)}
+	in := entity.RollbackInput{RunID: pick(t, *m.runs...), Nuke: pick(t, false, false, true)}
 	if must(m.f.Run(m.f.ctx, in.RunID)) == nil {
 		t.Skip()
 	}

@@ -31,8 +31,9 @@ type record struct {
 	head
 	id  int64
 	urn urn.URN
-	// log is loaded only where it is needed.
+	// log is loaded only where it is needed, and only as far as stretch says.
 	log []commit
+	stretch
 	// stored is the state that the database has, and storedDigest the digest of its head.
 	stored       state
 	storedDigest int64

@@ -1,8 +1,6 @@
 package entity
 
 import (
-	"bytes"
-	"cmp"
 	"maps"
 	"slices"
 
@@ -25,18 +23,26 @@ func (c *changes) rewrite(p *packer, gone []write) []revision {
 	var revisions []revision
 	factsChanged := false
 	for _, name := range names {
-		before, after := r.slot(name).value.hash, r.replay(name)
+		before, lostBefore := r.slot(name).value.hash, len(lost)
+		lost = r.appendLost(lost, name, gone)
+		if r.newer {
+			continue // The writes were overtaken, and took no link with them.
+		}
+		after := r.replay(name)
 		factsChanged = c.putSlot(p, after) || factsChanged
 		if before != after.value.hash {
 			revisions = append(revisions, revision{name, before, after.value.hash})
 		}
-		lostBefore := len(lost)
-		lost = r.appendLost(lost, name, gone)
 		// A run that only repeated what others wrote takes no link with it, and then no JSON is opened.
-		if aspect.HasLinks(name) && (before != after.value.hash || len(lost) > lostBefore) {
-			c.droppedLinks.Add(r.id, name)
-			c.putLinks(r, name, r.links(name))
+		if !aspect.HasLinks(name) || before == after.value.hash && len(lost) == lostBefore {
+			continue
 		}
+		if r.older {
+			c.agedLinks.Add(r.id, name) // Unread writes have links too, and the stretch sufficed because none goes.
+		} else {
+			c.droppedLinks.Add(r.id, name)
+		}
+		c.putLinks(r, name, r.links(name))
 	}
 	p.close()
 	c.erase(r, lost)
@@ -52,10 +58,6 @@ type address struct {
 
 func (v value) address() address { return address{v.bundle, v.hash} }
 
-func (a address) compare(b address) int {
-	return cmp.Or(cmp.Compare(a.bundle, b.bundle), bytes.Compare(a.hash[:], b.hash[:]))
-}
-
 // aspectsOf returns the names of the aspects that writes give a value or take it from, in order.
 func aspectsOf(writes []write) []string {
 	names := make([]string, 0, len(writes))
@@ -70,18 +72,19 @@ func aspectsOf(writes []write) []string {
 
 // appendLost appends the values that an aspect had in the writes that have gone, and has in none that remain.
 func (r *record) appendLost(lost []address, name string, gone []write) []address {
-	start := len(lost)
+	unused := map[address]bool{}
 	for i := range gone {
 		if w := &gone[i]; w.aspect == name && !w.value.absent() {
-			lost = append(lost, w.value.address())
+			unused[w.value.address()] = true
 		}
 	}
-	slices.SortFunc(lost[start:], address.compare)
-	lost = lost[:start+len(slices.Compact(lost[start:]))]
 	for _, w := range writesOf(r.log, name) {
-		if i, found := slices.BinarySearchFunc(lost[start:], w.value.address(), address.compare); found {
-			lost = slices.Delete(lost, start+i, start+i+1)
+		if delete(unused, w.value.address()); len(unused) == 0 {
+			return lost
 		}
+	}
+	for a := range unused {
+		lost = append(lost, a)
 	}
 	return lost
 }
@@ -115,7 +118,7 @@ func (c *changes) erase(r *record, lost []address) {
 	for _, number := range slices.Sorted(maps.Keys(kept)) {
 		if kept[number] == nil {
 			c.droppedBundles.Add(r.id, number)
-		} else if c.bundles != nil { // A dry run would only discard the rest of the bundle.
+		} else if !c.discarded() {
 			c.putBundle(r, number, filterBundle(r.bundle(number), kept[number]))
 		}
 	}

@@ -3,7 +3,6 @@ package entity
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"winnow/internal/aspect"
 	"winnow/internal/fault"
@@ -91,9 +90,9 @@ func (b *rollback) plan(name string) {
 	deleted, content := ListTargets(b.Plan), CoverTargets(b.Plan)
 	PlanErase(b.Plan)
 	b.report.AspectsDeleted = content.Aspects
-	b.report.TimeseriesValues = content.TimeseriesValues + planSampleRollback(b.Plan, b.run)
 
 	b.Exec("DELETE FROM touched WHERE id" + inTargets)
+	b.report.TimeseriesValues = content.TimeseriesValues + planSampleRollback(b.Plan, b.run)
 	// This step comes before those that revise adds: a parking mark may take the place of one of the run's commits.
 	b.OnApply(func() {
 		b.Exec("DELETE FROM log WHERE run = $1 AND run <> 0", b.run)
@@ -112,53 +111,64 @@ func (b *rollback) plan(name string) {
 	b.SayCount("Hides %s again.", hidden, "revived entity")
 }
 
-// sort fills the scratch table touched with the entities concerned and their fates.
+// firstReach is how many commits on each side of the run's are read at first.
+const firstReach = 2
+
+// sort fills the scratch table touched with the entities concerned, their fates, and where the run is in their logs.
 func (b *rollback) sort() {
-	concerned := "SELECT entity AS id FROM log WHERE run = $1 AND run <> 0 UNION SELECT entity FROM sample WHERE run = $1 AND run <> 0"
+	b.Scratch("touched", "(id INTEGER PRIMARY KEY, fate BIGINT NOT NULL, oldest BIGINT NOT NULL, newest BIGINT NOT NULL, reach BIGINT NOT NULL)")
+	b.touch("SELECT entity AS id, MIN(seq) AS oldest, MAX(seq) AS newest FROM log WHERE run = $1 AND run <> 0 GROUP BY entity")
+	const end = "(SELECT COALESCE(MAX(seq), 0) FROM log WHERE log.entity = o.id)"
+	others := "SELECT DISTINCT entity AS id FROM sample WHERE run = $1 AND run <> 0"
 	if b.nuke {
-		concerned += " UNION SELECT id FROM entity WHERE parked_by = $1 AND parked_by <> 0"
+		others += " UNION SELECT id FROM entity WHERE parked_by = $1 AND parked_by <> 0"
 	}
+	b.touch("SELECT id, " + end + " AS oldest, " + end + " AS newest FROM (" + others + ") o")
+	b.Analyze("touched")
+}
+
+// touch adds the entities that a query gives, unless they are there.
+func (b *rollback) touch(concerned string) {
 	const othersWrote = "EXISTS (SELECT 1 FROM log WHERE log.entity = e.id AND log.run <> $1 AND log.weight >= %d)"
-	b.Scratch("touched", "(id INTEGER PRIMARY KEY, fate BIGINT NOT NULL)")
 	b.Exec(fmt.Sprintf(`INSERT INTO touched SELECT e.id, CASE
 			WHEN e.creator <> $1 AND e.parked_by = 0 THEN %[1]d
 			WHEN NOT %[4]s
 				AND NOT EXISTS (SELECT 1 FROM sample WHERE sample.entity = e.id AND sample.run <> $1)
 				AND NOT EXISTS (SELECT 1 FROM attachment WHERE attachment.entity = e.id) THEN %[2]d
 			WHEN e.creator = $1 AND NOT %[5]s OR e.parked_by = $1 AND $2 THEN %[3]d
-			ELSE %[1]d END
-		FROM (%[6]s) c CROSS JOIN entity e WHERE e.id = c.id`,
-		fateStays, fateGoes, fateUnsafe, fmt.Sprintf(othersWrote, weightAddition), fmt.Sprintf(othersWrote, weightDefinition), concerned),
+			ELSE %[1]d END, c.oldest, c.newest, %[7]d
+		FROM (%[6]s) c CROSS JOIN entity e WHERE e.id = c.id ON CONFLICT (id) DO NOTHING`,
+		fateStays, fateGoes, fateUnsafe, fmt.Sprintf(othersWrote, weightAddition), fmt.Sprintf(othersWrote, weightDefinition), concerned, firstReach),
 		b.run, b.nuke)
-	b.Analyze("touched")
 }
 
 // reviseAll takes the run out of the entities that remain, and lists those that come back or are hidden again.
+// An entity of whose log too little was read is put off to the next pass, which reads more.
 func (b *rollback) reviseAll() (restored, hidden int64) {
 	b.Scratch("flipped", "(urn TEXT NOT NULL, deleted BOOLEAN NOT NULL)")
 	changes, flipped := newChanges(b.Stage), b.Batch("INSERT INTO flipped @rows")
-	for r := range records(b.Tx, "touched", nil) {
-		parked := b.revise(changes, r)
-		if r.deleted != r.stored.deleted && !parked {
-			flipped.Add(r.urn.Text, r.deleted)
+	putOff := b.Batch("UPDATE touched SET reach = 8 * reach WHERE id IN (@rows)")
+	for reach, more := firstReach, true; more; reach *= 8 {
+		more = false
+		pass := fmt.Sprint("SELECT id, oldest - reach AS low, newest + reach AS high FROM touched WHERE reach = ", reach)
+		for r := range records(b.Tx, pass, nil) {
+			gone, later := r.withdraw(b.run)
+			if !r.suffices(b.run, gone, later) {
+				putOff.Add(r.id)
+				more = true
+			} else if parked := b.revise(changes, r, gone); r.deleted != r.stored.deleted && !parked {
+				flipped.Add(r.urn.Text, r.deleted)
+			}
 		}
+		putOff.Flush()
 	}
 	flipped.Flush()
 	return b.ListURNs(operation.ListRestored, "SELECT urn FROM flipped WHERE NOT deleted"),
 		b.ListURNs(operation.ListHidden, "SELECT urn FROM flipped WHERE deleted")
 }
 
-// revise takes the run out of one entity, and reports whether that parks it.
-func (b *rollback) revise(c *changes, r *record) (parked bool) {
-	var gone []write
-	r.log = slices.DeleteFunc(r.log, func(one commit) bool {
-		if one.run == b.run && gone == nil {
-			gone = one.writes
-		} else if one.run == b.run {
-			gone = append(gone, one.writes...)
-		}
-		return one.run == b.run
-	})
+// revise works out one entity without the run's writes, and reports whether that parks it.
+func (b *rollback) revise(c *changes, r *record, gone []write) (parked bool) {
 	if r.creator == b.run {
 		r.creator = firstDefiner(r.log)
 		parked = r.creator == 0
@@ -171,7 +181,10 @@ func (b *rollback) revise(c *changes, r *record) (parked bool) {
 		r.log, r.parkedBy = append(r.log, parking), b.run
 		c.putCommit(r, &parking)
 	}
-	r.standing = standingOf(r.log)
+	if !r.newer {
+		r.standing = standingOf(r.log)
+		r.edited = r.stored.edited // No rollback undoes an edit, which may be among the unread commits.
+	}
 	r.rehidden = r.rehidden || r.deleted && !r.stored.deleted && !parked
 	r.settle(b.Now)
 

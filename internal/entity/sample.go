@@ -140,15 +140,15 @@ func eraseSamples(tx *sqldb.Tx, condition string, args ...any) {
 	tx.Exec("DELETE FROM sample AS s"+where, args...)
 }
 
-// planSampleRollback takes a run's time-series writes out of the entities that are not targets, and returns how many
-// of their values go or change back.
+// planSampleRollback takes a run's time-series writes out of the entities in touched, and returns how many of their
+// values go or change back.
 func planSampleRollback(p *operation.Plan, run int64) int64 {
 	const ofRun = "s.run = $1 AND s.run <> 0"
 	const otherRun = sameSample + " AND o.run <> s.run"
 	var writes, changed, digest int64
 	sqldb.First(p.Query(`SELECT COUNT(*), COALESCE(SUM(s.digest >> 32), 0), COUNT(*) FILTER (WHERE NOT s.replaced AND
 			s.digest IS DISTINCT FROM (SELECT o.digest FROM sample o WHERE `+otherRun+` ORDER BY o.seq DESC LIMIT 1))
-		FROM sample s WHERE `+ofRun+" AND NOT EXISTS (SELECT 1 FROM "+Targets+" t WHERE t.id = s.entity)", run), &writes, &digest, &changed)
+		FROM touched t CROSS JOIN sample s WHERE s.entity = t.id AND `+ofRun, run), &writes, &digest, &changed)
 	p.Cover(writes, digest, changed)
 	if writes == 0 {
 		return 0

@@ -51,7 +51,7 @@ func planUnlink(p *operation.Plan, urns string, args ...any) int64 {
 
 	changes, cuts := newChanges(p.Stage), cuts{}
 	untouched, entities := p.Batch("DELETE FROM referrer WHERE id IN (@rows)"), int64(0)
-	for r := range records(p.Tx, "referrer", nil) {
+	for r := range records(p.Tx, withWholeLogs("referrer"), nil) {
 		packer := changes.packer(r)
 		gone := r.unlink(packer, cuts.of(p, r.id))
 		if len(gone) == 0 {
@@ -113,7 +113,7 @@ func (r *record) unlink(p *packer, targets map[string]map[string]bool) (gone []w
 				continue
 			}
 			gone, changed[c] = append(gone, *w), true
-			if w.value = replacement; replacement.absent() {
+			if w.value, w.original = replacement, false; replacement.absent() {
 				w.action = actionClear
 			}
 		}

@@ -39,7 +39,7 @@ CREATE TABLE log (
     writes    BLOB NOT NULL,
     PRIMARY KEY (entity, seq)
 );
-CREATE INDEX log_run ON log (run, entity) WHERE run <> 0;
+CREATE INDEX log_run ON log (run, entity, seq) WHERE run <> 0;
 
 -- What the log adds up to: the current value of each aspect.
 CREATE TABLE head (
