@@ -103,7 +103,13 @@ type mention struct {
 	*linkField
 }
 
+// urnStart begins every link in a canonical value. Searching for it is many times as fast as parsing.
+const urnStart = `"urn:`
+
 func (p *place) collect(raw string, mentions []mention) []mention {
+	if !strings.Contains(raw, urnStart) {
+		return mentions
+	}
 	switch value := gjson.Parse(raw); {
 	case p.link != nil && value.Type == gjson.String:
 		if _, err := urn.Parse(value.Str); err == nil {

@@ -31,6 +31,9 @@ func (n *node) isObject() bool         { return n.startsWith('{') }
 func (n *node) isArray() bool          { return n.startsWith('[') }
 func (n *node) isString() bool         { return n.startsWith('"') }
 
+// isText reports whether the value is still the text that it came as.
+func (n *node) isText() bool { return n != nil && n.fields == nil && n.items == nil }
+
 // text returns the content of a string.
 func (n *node) text() string { return unquote(n.raw) }
 

@@ -3,6 +3,7 @@ package aspect
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Unlink removes every reference to the targets, each with the nearest array element or optional field that holds
@@ -100,6 +101,8 @@ func unlink(name string, root *node, targets map[string]bool) (_ *node, changed 
 
 func (p *place) unlink(n *node, targets map[string]bool) outcome {
 	switch {
+	case n.isText() && !namesAny(n.raw, targets):
+		return untouched
 	case p.elements != nil && n.isArray():
 		return p.elements.unlinkElements(n.array(), targets)
 	case p.fields != nil && n.isObject():
@@ -110,6 +113,17 @@ func (p *place) unlink(n *node, targets map[string]bool) outcome {
 		return dropped
 	}
 	return holderGoes
+}
+
+// namesAny reports whether canonical text may hold one of the targets as a string.
+func namesAny(raw string, targets map[string]bool) bool {
+	for i := strings.Index(raw, urnStart); i >= 0; i = strings.Index(raw, urnStart) {
+		if quoted := i > 0 && raw[i-1] == '\\'; !quoted && targets[unquote(raw[i:])] {
+			return true
+		}
+		raw = raw[i+len(urnStart):]
+	}
+	return false
 }
 
 func (p *place) unlinkElements(items *list, targets map[string]bool) outcome {

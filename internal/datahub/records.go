@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// minShare is the fewest records that are worth a goroutine.
-	minShare = 128
+	// minShare is the fewest bytes that are worth a goroutine.
+	minShare = 32 << 10
 	// maxWrites bounds the aspects of one call. Each takes about a kilobyte of memory, however short its text.
 	maxWrites = 200_000
 )
@@ -32,7 +32,11 @@ func ParseRecords(records [][]byte, runID string) ([]aspect.Write, error) {
 		}
 	}
 	var total atomic.Int64
-	shares := min(runtime.GOMAXPROCS(0), len(records)/minShare)
+	size := 0
+	for _, record := range records {
+		size += len(record)
+	}
+	shares := min(runtime.GOMAXPROCS(0), len(records), size/minShare)
 	if shares <= 1 {
 		return parseFrom(0, records, runID, &total)
 	}

@@ -157,7 +157,7 @@ func typicalRecords(count int) [][]byte {
 }
 
 func TestLargeCallsKeepTheirOrder(t *testing.T) {
-	records := typicalRecords(10*minShare + 1)
+	records := typicalRecords(1281)
 	writes, err := ParseRecords(records, "")
 	if err != nil || len(writes) != len(records) {
 		t.Fatalf("got %d writes, %v", len(writes), err)

@@ -12,12 +12,13 @@ import (
 
 // checkWidth refuses a record that would take too much memory to decode, which makes a map of each of a snapshot's
 // aspects and a set of each object's names. It leaves bad JSON to the decoder.
+// Counting punctuation first spares nearly every record the parsing.
 func checkWidth(raw []byte) error {
-	if len(raw) < 2*maxWrites {
-		return nil
-	}
-	if gjson.GetBytes(raw, "proposedSnapshot.*.aspects.#").Int() > maxWrites {
+	if bytes.Count(raw, []byte(",")) >= maxWrites && gjson.GetBytes(raw, "proposedSnapshot.*.aspects.#").Int() > maxWrites {
 		return tooManyWrites()
+	}
+	if bytes.Count(raw, []byte(":")) <= aspect.MaxMembers {
+		return nil
 	}
 	d := jsontext.NewDecoder(bytes.NewBuffer(raw), jsontext.AllowDuplicateNames(true))
 	for _, err := d.ReadToken(); err == nil; _, err = d.ReadToken() {

@@ -16,6 +16,8 @@ type arrival struct {
 	// drafts has the aspects written, and order their names as they first came.
 	drafts map[string]*draft
 	order  []string
+	// earlier has what the call's runs have written to the entity before.
+	earlier map[tallyKey]bool
 	// born is set once the entity exists, and declared if a CREATE_ENTITY of this call brought that about.
 	born, declared bool
 }
@@ -244,17 +246,31 @@ func (a *arrival) save(c *changes, report *IngestReport) {
 
 // saveLinks records what an aspect's new values name.
 func (a *arrival) saveLinks(c *changes, d *draft, writes []placed, changed bool) {
-	all := links{}
+	all, before := links{}, a.slot(d.aspect).value
 	if changed {
-		if !a.slot(d.aspect).value.absent() {
-			c.agedLinks.Add(a.id, d.aspect)
-		}
 		all.addCurrent(d.aspect, a.body(d.value))
 	}
 	for _, p := range writes {
 		if p.value.bundle == 0 && !p.value.absent() && p.value.hash != d.value.hash {
 			all.addPast(p.write, p.value.body)
 		}
+	}
+	switch {
+	case !changed || before.absent():
+	case writes[0].action == actionPatch:
+		// The value before has been read for the patch, which is likely to have left nearly all of its links alone.
+		old := links{}
+		old.addCurrent(d.aspect, a.body(before))
+		for target, l := range old {
+			if all[target] == l {
+				delete(all, target)
+			} else if all[target] == (link{}) {
+				delete(all, target)
+				c.links.Add(target, a.id, d.aspect, "", int64(0))
+			}
+		}
+	default:
+		c.agedLinks.Add(a.id, d.aspect)
 	}
 	c.putLinks(&a.record, d.aspect, all)
 }

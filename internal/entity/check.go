@@ -13,6 +13,7 @@ import (
 func Check(tx *sqldb.Tx, f *operation.Findings) {
 	checkRows(tx, f)
 	checkSamples(tx, f)
+	checkTallies(tx, f)
 	for r := range records(tx, withWholeLogs("entity"), func(err error) { f.Add("%v", err) }) {
 		problem := func(text string) { f.Add("%s: %s", r.urn.Text, text) }
 		if r.urn.Type != "" && r.checkBundles(problem) {
@@ -56,6 +57,27 @@ func checkSamples(tx *sqldb.Tx, f *operation.Findings) {
 		if row.Scan(&text, &name, &digest, &body); sampleDigest(name, body) != digest {
 			f.Add("%s: a value of %s is missing or altered", text, name)
 		}
+	}
+}
+
+func checkTallies(tx *sqldb.Tx, f *operation.Findings) {
+	excess := tally{}
+	excess.addLogs(tx, "entity")
+	excess.addSamples(tx, "entity", "TRUE")
+	for row := range tx.Query("SELECT run, aspect, total FROM tally") {
+		var key tallyKey
+		var total int64
+		row.Scan(&key.run, &key.aspect, &total)
+		excess.of(key.run, key.aspect).count -= total
+	}
+	wrong := map[int64]bool{}
+	for key, c := range excess {
+		if c.count != 0 {
+			wrong[key.run] = true
+		}
+	}
+	for _, run := range slices.Sorted(maps.Keys(wrong)) {
+		f.Add("the counts of run %d are not those of its writes", run)
 	}
 }
 

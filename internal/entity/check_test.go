@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"winnow/internal/aspect"
-	"winnow/internal/sqldb"
 )
 
 func TestCheckFindsDamage(t *testing.T) {
@@ -29,6 +28,8 @@ func TestCheckFindsDamage(t *testing.T) {
 		{"UPDATE entity SET parked_by = 1", "kept from expiring"},
 		{"UPDATE entity SET creator = 77", "creator has no write"},
 		{"UPDATE entity SET urn = 'rubbish'", "does not parse"},
+		{"UPDATE tally SET total = 2", "counts of run"},
+		{"DELETE FROM tally", "counts of run"},
 		{"DELETE FROM link", "stored references"},
 		{"UPDATE link SET relationship = 'TaggedWith'", "stored references"},
 		{"UPDATE run SET rolled_back = TRUE", "unknown or rolled back"},
@@ -51,7 +52,7 @@ func TestCheckFindsDamage(t *testing.T) {
 			if strings.Contains(test.damage, "$1") {
 				args = []any{[]byte("\x05\x7frubbish")}
 			}
-			must(0, f.runner.DB.Write(f.ctx, sqldb.Exclusive, func(tx *sqldb.Tx) error { tx.Exec(test.damage, args...); return nil }))
+			f.exec(test.damage, args...)
 			if found := strings.Join(f.problems(), "\n"); !strings.Contains(found, test.want) {
 				t.Errorf("want %q among:\n%s", test.want, found)
 			}

@@ -1,6 +1,7 @@
 package entity_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -70,6 +71,45 @@ func TestErasedContentIsInNoFile(t *testing.T) {
 		t.Fatalf("secrets are left: %v", found)
 	}
 	f.check()
+}
+
+// The caller hangs up after the commit, with two of three batches of remnants to go.
+func TestRemnantsWaitUnseenUntilTheyAreDrained(t *testing.T) {
+	folder := t.TempDir()
+	db := must(sqldb.OpenSQLite(t.Context(), filepath.Join(folder, "winnow.db"), time.Now))
+	defer func() { must(0, db.Close()) }()
+	runner := operation.NewRunner(db, nil)
+	f := &fixture{Service: entity.New(runner), t: t, ctx: t.Context(), runner: runner}
+	var writes []aspect.Write
+	for i := range 4100 {
+		writes = append(writes, newWrite("run", fmt.Sprintf("urn:li:tag:%05d", i), "notes", aspect.Upsert, fmt.Sprintf(`{"a": "zq%05dabcdefgh"}`, i)))
+	}
+	must(f.Ingest(f.ctx, writes))
+
+	ctx, hangUp := context.WithCancel(f.ctx)
+	defer hangUp()
+	erase, batches := runner.OnRemnants, 0
+	runner.OnRemnants = func(tx *sqldb.Tx, ids string, args ...any) {
+		if batches++; batches == 2 {
+			hangUp()
+		}
+		erase(tx, ids, args...)
+	}
+	id := must(f.Rollback(ctx, entity.RollbackInput{RunID: "run"}, force)).OperationID
+	want := func(status operation.Status, entities int, secrets bool) {
+		t.Helper()
+		got := fmt.Sprint(must(runner.Operation(f.ctx, id)).Status(),
+			len(must(f.Entities(f.ctx, nil, entity.StatusAny, everything)).Nodes), len(secretsIn(folder)) > 0)
+		if got != fmt.Sprint(status, entities, secrets) {
+			t.Fatalf("got %s, want %v", got, fmt.Sprint(status, entities, secrets))
+		}
+		f.check()
+	}
+	want(operation.Reclaiming, 0, true)
+
+	must(f.Ingest(f.ctx, []aspect.Write{newWrite("later", "urn:li:tag:04099", "notes", aspect.Upsert, `{"a": "new"}`)}))
+	must(0, runner.Drain(f.ctx))
+	want(operation.Done, 1, false)
 }
 
 // secretsIn returns the file in which each entity's secrets are.

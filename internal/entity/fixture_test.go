@@ -69,6 +69,11 @@ func (f *fixture) restore(text string) {
 	}))
 }
 
+// exec changes the tables behind the service's back.
+func (f *fixture) exec(statement string, args ...any) {
+	must(0, f.runner.DB.Write(f.ctx, sqldb.Exclusive, func(tx *sqldb.Tx) error { tx.Exec(statement, args...); return nil }))
+}
+
 func (f *fixture) problems() []string {
 	return must(sqldb.View(f.ctx, f.runner.DB, func(tx *sqldb.Tx) ([]string, error) {
 		var findings operation.Findings

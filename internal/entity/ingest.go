@@ -112,17 +112,20 @@ func (in *ingestion) apply(tx *sqldb.Tx) error {
 	for i, id := range tx.NextIDs("entity", len(fresh)) {
 		fresh[i].id = id
 	}
-	changes, samples := newChanges(tx.Batch), &sampleWriter{}
+	in.loadEarlier(tx)
+	changes, samples, written := newChanges(tx.Batch), &sampleWriter{}, tally{}
 	for _, a := range in.arrivals {
 		if err := a.read(in.runs, samples); err != nil {
 			return err
 		}
 		a.save(changes, &in.report)
+		a.count(written, in.runs)
 		a.bundles, a.drafts, a.log = nil, nil, nil
 	}
 	changes.flush()
-	in.report.TimeseriesValues = samples.save(tx)
+	in.report.TimeseriesValues = samples.save(tx, written)
 	in.touchRuns(tx)
+	written.save(tx, 1)
 	return nil
 }
 
@@ -151,7 +154,7 @@ func (in *ingestion) startRuns(tx *sqldb.Tx) {
 	find.Flush()
 }
 
-// touchRuns comes last, because it makes parallel calls of the same run wait for this one's commit.
+// touchRuns comes late, because it makes parallel calls of the same run wait for this one's commit.
 func (in *ingestion) touchRuns(tx *sqldb.Tx) {
 	for _, id := range slices.Sorted(maps.Values(in.runs)) {
 		tx.Exec(`UPDATE run SET last_write_at = CASE WHEN last_write_at > $1 THEN last_write_at ELSE $1 END, rolled_back = FALSE

@@ -88,16 +88,18 @@ func (b *rollback) plan(name string) {
 	NewTargets(b.Tx)
 	AddTargets(b.Tx, "e.id IN (SELECT id FROM touched WHERE fate = $1 OR fate = $2 AND $3)", fateGoes, fateUnsafe, b.nuke)
 	deleted, content := ListTargets(b.Plan), CoverTargets(b.Plan)
+	// This step comes first, so that erasing need not count the run's own writes.
+	b.OnApply(func() {
+		b.Exec("UPDATE run SET rolled_back = TRUE WHERE id = $1", b.run)
+		b.Exec("DELETE FROM tally WHERE run = $1", b.run)
+	})
 	PlanErase(b.Plan)
 	b.report.AspectsDeleted = content.Aspects
 
 	b.Exec("DELETE FROM touched WHERE id" + inTargets)
 	b.report.TimeseriesValues = content.TimeseriesValues + planSampleRollback(b.Plan, b.run)
 	// This step comes before those that revise adds: a parking mark may take the place of one of the run's commits.
-	b.OnApply(func() {
-		b.Exec("DELETE FROM log WHERE run = $1 AND run <> 0", b.run)
-		b.Exec("UPDATE run SET rolled_back = TRUE WHERE id = $1", b.run)
-	})
+	b.OnApply(func() { b.Exec("DELETE FROM log WHERE run = $1 AND run <> 0", b.run) })
 	restored, hidden := b.reviseAll()
 
 	b.Say("Rolls back %s, which deletes %s.", name, Content{b.report.AspectsDeleted, b.report.TimeseriesValues}.tally(deleted))

@@ -2,9 +2,6 @@ package entity
 
 import (
 	"context"
-	"maps"
-	"math"
-	"slices"
 	"time"
 
 	"winnow/internal/aspect"
@@ -38,34 +35,24 @@ func (s *Service) Run(ctx context.Context, id string) (*Run, error) {
 	if err != nil {
 		return nil, fault.At(err, "id")
 	}
-	found, err := s.runs(ctx, "name = $1", name)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], nil
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*Run, error) {
+		if found := s.runs(tx, "name = $1", name); len(found) > 0 {
+			return found[0], nil
+		}
+		return nil, nil
+	})
 }
 
 // Runs returns a page of the runs, newest first.
 func (s *Service) Runs(ctx context.Context, request page.Request) (*page.Page[*Run], error) {
-	before := int64(math.MaxInt64)
-	reader, err := request.Open("runs", &before)
-	if err != nil {
-		return nil, err
-	}
-	found, err := s.runs(ctx, "id < $1 ORDER BY id DESC LIMIT $2", before, reader.Limit())
-	if err != nil {
-		return nil, err
-	}
-	return page.Of(reader, found, func(r *Run) []any { return []any{r.number} }, s.db.Counter("SELECT COUNT(*) FROM run")), nil
+	return sqldb.NewestFirst(ctx, s.db, "run", request, s.runs, func(r *Run) int64 { return r.number })
 }
 
-func (s *Service) runs(ctx context.Context, where string, args ...any) ([]*Run, error) {
-	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) ([]*Run, error) {
-		rows := tx.Query("SELECT id, name, started_at, last_write_at, rolled_back FROM run WHERE "+where, args...)
-		return sqldb.Collect(rows, func(r *Run) []any {
-			r.db = s.db
-			return []any{&r.number, &r.ID, &r.startedAt, &r.lastWriteAt, &r.rolledBack}
-		}), nil
+func (s *Service) runs(tx *sqldb.Tx, where string, args ...any) []*Run {
+	rows := tx.Query("SELECT id, name, started_at, last_write_at, rolled_back FROM run WHERE "+where, args...)
+	return sqldb.Collect(rows, func(r *Run) []any {
+		r.db = s.db
+		return []any{&r.number, &r.ID, &r.startedAt, &r.lastWriteAt, &r.rolledBack}
 	})
 }
 
@@ -83,7 +70,7 @@ func (r *Run) StartedAt() time.Time { return sqldb.Time(r.startedAt) }
 // LastWriteAt returns when the run's last write arrived.
 func (r *Run) LastWriteAt() time.Time { return sqldb.Time(r.lastWriteAt) }
 
-// largeRun is the number of writes from which walking all URNs in order fills a page sooner than sorting the run's.
+// largeRun is the number of entities from which walking all URNs in order fills a page sooner than sorting the run's.
 const largeRun = 20_000
 
 // Entities lists the live and soft-deleted entities in which the run has a write.
@@ -91,17 +78,17 @@ func (r *Run) Entities(ctx context.Context, request page.Request) (*page.Page[st
 	const (
 		commits = "SELECT entity FROM log WHERE run = $1 AND run <> 0 AND weight <> 0"
 		samples = "SELECT entity FROM sample WHERE run = $1 AND run <> 0"
-		written = commits + " UNION " + samples
 	)
-	size, err := r.db.Counter("SELECT COUNT(*) FROM ("+commits+" LIMIT $2) w", r.number, largeRun)(ctx)
+	count := r.db.Counter("SELECT total FROM tally WHERE run = $1 AND aspect = $2", r.number, anyAspect)
+	size, err := count(ctx)
 	if err != nil {
 		return nil, err
 	}
-	from := "(" + written + ") w CROSS JOIN entity e WHERE e.id = w.entity"
-	if size == largeRun {
+	from := "(" + commits + " UNION " + samples + ") w CROSS JOIN entity e WHERE e.id = w.entity"
+	if size >= largeRun {
 		from = "entity e WHERE (EXISTS (" + commits + " AND entity = e.id) OR EXISTS (" + samples + " AND entity = e.id))"
 	}
-	return r.urns(ctx, "run entities", request, from, r.db.Counter("SELECT COUNT(*) FROM ("+written+") w", r.number))
+	return r.urns(ctx, "run entities", request, from, count)
 }
 
 // UnsafeEntities lists the entities that the run's rollback has parked.
@@ -125,29 +112,7 @@ func (r *Run) urns(ctx context.Context, list string, request page.Request, from 
 // Aspects counts, for each aspect, the entities or time-series values that the run wrote it to.
 func (r *Run) Aspects(ctx context.Context) ([]operation.Count, error) {
 	return sqldb.View(ctx, r.db, func(tx *sqldb.Tx) ([]operation.Count, error) {
-		type tally struct{ count, lastEntity int64 }
-		tallies := map[string]tally{}
-		for row := range tx.Query("SELECT entity, writes FROM log WHERE run = $1 AND run <> 0 ORDER BY entity", r.number) {
-			var entity int64
-			var data string
-			row.Scan(&entity, &data)
-			writes, err := decodeWrites(data)
-			tx.Fail(err)
-			for _, w := range writes {
-				if t := tallies[w.aspect]; t.lastEntity != entity {
-					tallies[w.aspect] = tally{t.count + 1, entity}
-				}
-			}
-		}
-		for _, c := range counts(tx, `SELECT aspect, COUNT(*) FROM (
-			SELECT DISTINCT entity, aspect, at, identity FROM sample WHERE run = $1 AND run <> 0) s GROUP BY aspect`, r.number) {
-			tallies[c.Name] = tally{count: c.Count}
-		}
-		var all []operation.Count
-		for _, name := range slices.Sorted(maps.Keys(tallies)) {
-			all = append(all, operation.Count{Name: name, Count: tallies[name].count})
-		}
-		return all, nil
+		return counts(tx, "SELECT aspect, total FROM tally WHERE run = $1 AND aspect <> $2 AND total > 0 ORDER BY aspect", r.number, anyAspect), nil
 	})
 }
 

@@ -55,12 +55,12 @@ func (w *sampleWriter) add(entity int64, existed bool, run int64, in *aspect.Wri
 	}
 }
 
-// save writes the rows, and returns how many different values the call wrote.
-func (w *sampleWriter) save(tx *sqldb.Tx) int64 {
+// save writes the rows, counts the values that are new to their runs, and returns how many different values the call wrote.
+func (w *sampleWriter) save(tx *sqldb.Tx, written tally) int64 {
 	if len(w.writes) == 0 {
 		return 0
 	}
-	current := w.load(tx)
+	current, earlier := w.load(tx)
 	stored := make([]*sample, 0, len(current))
 	for _, s := range current {
 		stored = append(stored, s)
@@ -69,6 +69,12 @@ func (w *sampleWriter) save(tx *sqldb.Tx) int64 {
 	var fresh []*sampleBody
 	for _, s := range w.writes {
 		before := current[s.sampleKey]
+		if before != nil {
+			earlier[sampleOfRun{s.sampleKey, before.run}] = true
+		}
+		if before == nil || !earlier[sampleOfRun{s.sampleKey, s.run}] {
+			written.of(s.run, s.aspect).count++
+		}
 		switch {
 		case before == nil || before.digest != s.digest:
 			fresh = append(fresh, s.body)
@@ -103,24 +109,33 @@ func (w *sampleWriter) save(tx *sqldb.Tx) int64 {
 	return int64(len(current))
 }
 
-// load returns the stored values that the call writes again.
-func (w *sampleWriter) load(tx *sqldb.Tx) map[sampleKey]*sample {
-	current := make(map[sampleKey]*sample, len(w.writes))
-	lookup := tx.Lookup(`SELECT s.entity, s.aspect, s.at, s.identity, s.seq, s.run, s.digest, s.body
+type sampleOfRun struct {
+	sampleKey
+	run int64
+}
+
+// load returns the stored values that the call writes again, and the runs of the writes that those replaced.
+func (w *sampleWriter) load(tx *sqldb.Tx) (current map[sampleKey]*sample, earlier map[sampleOfRun]bool) {
+	current, earlier = make(map[sampleKey]*sample, len(w.writes)), map[sampleOfRun]bool{}
+	lookup := tx.Lookup(`SELECT s.entity, s.aspect, s.at, s.identity, s.seq, s.run, s.replaced, s.digest, s.body
 		FROM (@rows) k CROSS JOIN sample s
-		WHERE s.entity = k.column1 AND s.aspect = k.column2 AND s.at = k.column3 AND s.identity = k.column4 AND NOT s.replaced`,
+		WHERE s.entity = k.column1 AND s.aspect = k.column2 AND s.at = k.column3 AND s.identity = k.column4`,
 		func(row sqldb.Row) {
 			s := &sample{body: &sampleBody{}}
 			var identity []byte
-			row.Scan(&s.entity, &s.aspect, &s.At, &identity, &s.seq, &s.run, &s.digest, &s.body.id)
+			row.Scan(&s.entity, &s.aspect, &s.At, &identity, &s.seq, &s.run, &s.replaced, &s.digest, &s.body.id)
 			copy(s.Identity[:], identity)
-			current[s.sampleKey] = s
+			if s.replaced {
+				earlier[sampleOfRun{s.sampleKey, s.run}] = true
+			} else {
+				current[s.sampleKey] = s
+			}
 		})
 	for key := range w.maybeStored {
 		lookup.Add(key.entity, key.aspect, key.At, key.Identity[:])
 	}
 	lookup.Flush()
-	return current
+	return current, earlier
 }
 
 // coverSamples adds the targets' current time-series values that meet a condition on s to the digest, and counts them.
@@ -135,6 +150,9 @@ func coverSamples(p *operation.Plan, condition string, args ...any) int64 {
 
 // eraseSamples erases the targets' time-series writes that meet a condition on their aspect and time.
 func eraseSamples(tx *sqldb.Tx, condition string, args ...any) {
+	erased := tally{}
+	erased.addSamples(tx, Targets, condition, args...)
+	erased.save(tx, -1)
 	where := " WHERE s.entity IN (SELECT id FROM " + Targets + ") AND " + condition
 	tx.Exec("DELETE FROM sample_body WHERE id IN (SELECT s.body FROM sample s"+where+")", args...)
 	tx.Exec("DELETE FROM sample AS s"+where, args...)

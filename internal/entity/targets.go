@@ -42,12 +42,15 @@ func CoverTargets(p *operation.Plan) Content {
 func PlanErase(p *operation.Plan) {
 	p.Destroys(p.Exists("SELECT 1 FROM " + Targets))
 	p.OnApply(func() {
+		eraseSamples(p.Tx, "TRUE") // Counting them looks at the logs.
+		erased := tally{}
+		erased.addLogs(p.Tx, Targets)
+		erased.save(p.Tx, -1)
 		p.Exec("DELETE FROM link WHERE source" + inTargets)
 		p.Exec("DELETE FROM entity WHERE id" + inTargets)
 		for _, table := range []string{"attachment", "log"} {
 			p.Exec("DELETE FROM " + table + " WHERE entity" + inTargets)
 		}
-		eraseSamples(p.Tx, "TRUE")
 	})
 	p.EraseRemnants(Targets)
 }

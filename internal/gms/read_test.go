@@ -49,7 +49,7 @@ func TestDescribePagesARunsRows(t *testing.T) {
 	w := start(t)
 	w.ingest(proposal("run-0", tag, "tagProperties", `{"name": "y"}`), setRemoved(job, true))
 	w.post(path, `{"runId": "run-0"}`).Want("value.#.urn", list(folder, tag))
-	w.post(path, `{"runId": "run-0", "includeSoft": true}`).Want("value.#.urn", list(folder, tag, job))
+	w.post(path, `{"runId": "run-0", "includeSoft": true}`).Want("value.#.urn", list(folder, job, tag))
 	w.post(path, `{"runId": "run-0", "start": 1, "count": 1, "includeAspect": true}`).Want("value.#.aspect", `[{"name": "y"}]`)
 }
 

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -63,6 +64,16 @@ func (s *Service) RecycleBin(ctx context.Context, request page.Request) (*page.P
 	})
 }
 
+// deletedBefore returns a query for the ids of the $3 newest rows d that come before the time $1 and the id $2. Given
+// those as one row value, SQLite would seek to the time alone, and pass over all that one operation deleted.
+func deletedBefore(from string) string {
+	const newest = " ORDER BY d.deleted_at DESC, d.id DESC LIMIT $3"
+	part := func(condition string) string {
+		return "SELECT * FROM (SELECT d.id, d.deleted_at FROM " + from + " AND " + condition + newest + ") part"
+	}
+	return "SELECT d.id FROM (" + part("d.deleted_at = $1 AND d.id < $2") + " UNION ALL " + part("d.deleted_at < $1") + ") d" + newest
+}
+
 // binItems merges the next entities with the next trash that is an item by itself.
 func binItems(tx *sqldb.Tx, before itemID, limit int) []*BinItem {
 	fields := func(i *BinItem) []any {
@@ -73,13 +84,13 @@ func binItems(tx *sqldb.Tx, before itemID, limit int) []*BinItem {
 	}
 	items := sqldb.Collect(tx.Query(`SELECT e.id, e.deleted_at, COALESCE(d.id, 0), e.urn, `+storeOf+", "+held("e.urn")+", "+parked+", "+rehidden+`,
 			d.path, COALESCE(d.objects, 0), COALESCE(d.bytes, 0), COALESCE(d.deleted_at, 0)
-		FROM entity e LEFT JOIN trash d ON `+sameDeletion+`
-		WHERE e.deleted_at <> 0 AND (e.deleted_at, e.id) < ($1, $2) ORDER BY e.deleted_at DESC, e.id DESC LIMIT $3`,
+		FROM (`+deletedBefore("entity d WHERE d.deleted_at <> 0")+`) k CROSS JOIN entity e LEFT JOIN trash d ON `+sameDeletion+`
+		WHERE e.id = k.id`,
 		before.deletedAt, before.entity, limit), fields)
 	var floor int64 // Trash from this time or before cannot get onto a page that entities have filled.
 	for _, item := range items {
 		if item.HasMetadata = true; len(items) == limit {
-			floor = item.id.deletedAt
+			floor = min(cmp.Or(floor, item.id.deletedAt), item.id.deletedAt)
 		}
 	}
 	if before.entity != 0 {
@@ -87,8 +98,8 @@ func binItems(tx *sqldb.Tx, before itemID, limit int) []*BinItem {
 	}
 	items = append(items, sqldb.Collect(tx.Query(`SELECT 0, d.deleted_at, d.id, d.urn, d.store, `+held("d.urn")+`, FALSE, FALSE,
 			d.path, d.objects, d.bytes, d.deleted_at
-		FROM trash d WHERE (d.deleted_at, d.id) < ($1, $2) AND d.deleted_at > $3 AND `+dataOnly+`
-		ORDER BY d.deleted_at DESC, d.id DESC LIMIT $4`, before.deletedAt, before.trash, floor, limit), fields)...)
+		FROM (`+deletedBefore("trash d WHERE d.deleted_at > $4 AND "+dataOnly)+") k CROSS JOIN trash d WHERE d.id = k.id",
+		before.deletedAt, before.trash, limit, floor), fields)...)
 	slices.SortFunc(items, func(a, b *BinItem) int { return slices.Compare(b.key(), a.key()) })
 	return items[:min(len(items), limit)]
 }

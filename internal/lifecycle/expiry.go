@@ -24,9 +24,9 @@ func held(urn string) string { return "EXISTS (SELECT 1 FROM hold WHERE hold.urn
 
 // These conditions take the latest time of deletion that has expired as $1, and the store as $2.
 var (
-	expiredEntity = "e.id IN (SELECT id FROM entity WHERE deleted_at <> 0 AND deleted_at <= $1) AND " + storeOf + " = $2" +
-		" AND NOT " + parked + " AND NOT " + rehidden + " AND NOT " + held("e.urn")
-	expiredTrash = "d.deleted_at <= $1 AND d.store = $2 AND NOT " + held("d.urn") + " AND NOT " + arriving
+	expiredEntity = "e.id IN (SELECT id FROM entity WHERE deleted_at <> 0 AND deleted_at <= $1) AND " + expirable
+	expirable     = storeOf + " = $2 AND NOT " + parked + " AND NOT " + rehidden + " AND NOT " + held("e.urn")
+	expiredTrash  = "d.deleted_at <= $1 AND d.store = $2 AND NOT " + held("d.urn") + " AND NOT " + arriving
 )
 
 // lapsedTrash is true of the row d of trash if it is in the store $1, whose bucket has expired it.
@@ -42,11 +42,12 @@ func selectExpired(tx *sqldb.Tx, store string, t terms, at int64) {
 	}
 }
 
-// anyExpired reports whether a sweep would find something in a store.
-func anyExpired(tx *sqldb.Tx, store string, t terms) bool {
-	past := func(query string, days int64) bool { return days > 0 && tx.Exists(query, tx.Now-days*day, store) }
-	return past("SELECT 1 FROM entity e WHERE "+expiredEntity, t.policy.metadataDays()) ||
-		past("SELECT 1 FROM trash d WHERE "+expiredTrash, t.dataDays()) ||
+// anyExpired reports whether a sweep would find something in a store, given that no entity had expired at the time since.
+func anyExpired(tx *sqldb.Tx, store string, t terms, since int64) bool {
+	metadata, data := t.policy.metadataDays()*day, t.dataDays()*day
+	return metadata > 0 && tx.Exists("SELECT 1 FROM entity e WHERE e.deleted_at <> 0 AND e.deleted_at <= $1 AND e.deleted_at > $3 AND "+expirable,
+		tx.Now-metadata, store, since-metadata) ||
+		data > 0 && tx.Exists("SELECT 1 FROM trash d WHERE "+expiredTrash, tx.Now-data, store) ||
 		tx.Exists("SELECT 1 FROM trash d WHERE "+lapsedTrash, store)
 }
 

@@ -5,6 +5,8 @@
 package lifecycle
 
 import (
+	"sync/atomic"
+
 	"winnow/internal/entity"
 	"winnow/internal/objstore"
 	"winnow/internal/operation"
@@ -28,6 +30,7 @@ type Service struct {
 	db       *sqldb.DB
 	stores   objstore.Set
 	entities *entity.Service
+	idle     atomic.Pointer[idlePass]
 }
 
 // New returns the service.

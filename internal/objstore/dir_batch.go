@@ -85,6 +85,23 @@ func (b *batch) byFolder(key func(int) string) map[string][]int {
 
 // each calls fn, in parallel, with the open folder and the name of each object.
 func (b *batch) each(fn func(f folder, name string, i int) error) {
+	b.eachRun(func(f folder, run []int) error {
+		b.within(run, func(name string, i int) error { return fn(f, name, i) })
+		return nil
+	})
+}
+
+// within calls fn with the name of each object of a run.
+func (b *batch) within(run []int, fn func(name string, i int) error) {
+	for _, i := range run {
+		if b.errs[i] = b.ctx.Err(); b.errs[i] == nil {
+			b.errs[i] = fn(path.Base(b.key(i)), i)
+		}
+	}
+}
+
+// eachRun calls fn, in parallel, with an open folder and some of its objects. Its error is that of them all.
+func (b *batch) eachRun(fn func(f folder, run []int) error) {
 	var runs [][]int
 	for _, group := range b.byFolder(b.key) {
 		runs = slices.AppendSeq(runs, slices.Chunk(group, min(maxRun, 1+len(b.errs)/workers)))
@@ -92,14 +109,7 @@ func (b *batch) each(fn func(f folder, name string, i int) error) {
 	// Changes to one directory queue up on its lock, so workers that run side by side should be in different ones.
 	rand.Shuffle(len(runs), func(i, j int) { runs[i], runs[j] = runs[j], runs[i] })
 	parallel(len(runs), func(r int) {
-		err := b.enter(parent(b.key(runs[r][0])), func(f folder) error {
-			for _, i := range runs[r] {
-				if b.errs[i] = b.ctx.Err(); b.errs[i] == nil {
-					b.errs[i] = fn(f, path.Base(b.key(i)), i)
-				}
-			}
-			return nil
-		})
+		err := b.enter(parent(b.key(runs[r][0])), func(f folder) error { return fn(f, runs[r]) })
 		for _, i := range runs[r] {
 			b.fail(i, err)
 		}

@@ -55,6 +55,16 @@ type folder struct {
 	*os.Root
 	// key is the path from the store's root, with a final slash unless it is empty.
 	key string
+	// self is the folder as a file, for the calls that os.Root lacks. It is set within withSelf.
+	self *os.File
+}
+
+func (f folder) withSelf(fn func(folder) error) (err error) {
+	if f.self, err = f.Open("."); err != nil {
+		return err
+	}
+	defer release(f.self)
+	return fn(f)
 }
 
 // in runs fn in an existing folder.
@@ -100,7 +110,7 @@ func (f folder) descend(dir string, create bool, fn func(folder) error) error {
 	if !os.SameFile(seen, opened) {
 		return f.replaced(name)
 	}
-	return folder{root, f.key + name + "/"}.descend(rest, create, fn)
+	return folder{Root: root, key: f.key + name + "/"}.descend(rest, create, fn)
 }
 
 // replaced is the error for a name that changed between being examined and being opened, perhaps into a link.

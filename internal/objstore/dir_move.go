@@ -17,40 +17,81 @@ func (d *Dir) Move(ctx context.Context, moves []Move) []error {
 	b := newBatch(ctx, d, len(moves), func(i int) string { return moves[i].Key })
 	b.check(destination)
 
-	// A source that could not be renamed stays until its twin is durable.
-	twinned := make([]*Object, len(moves))
-	b.each(func(from folder, name string, i int) error {
-		info, err := from.find(name, moves[i].Object)
-		if err != nil || moves[i].To == moves[i].Key {
-			return err
-		}
-		renamed := false
-		err = d.into(parent(moves[i].To), func(to folder) (err error) {
-			renamed, err = d.transfer(ctx, entry{from, name}, entry{to, path.Base(moves[i].To)}, info)
-			return err
+	m := mover{batch: b, moves: moves, twinned: make([]*Object, len(moves))}
+	b.eachRun(func(from folder, run []int) error {
+		return from.withSelf(func(from folder) error {
+			for len(run) > 0 {
+				run = run[m.moveSome(from, run):]
+			}
+			return nil
 		})
-		if errors.Is(err, fs.ErrExist) || errors.Is(err, errNotFolder) {
-			return inTheWay(moves[i].To)
-		}
-		if err == nil && !renamed {
-			twinned[i] = &Object{Size: info.Size(), Stamp: stamp(info)}
-		}
-		return unavailable(err) // As a refusal, a missing destination cannot pass for a missing source.
 	})
 	b.passOverAbsent()
 	b.sync(destination)
 	b.each(func(from folder, name string, i int) error {
-		if twinned[i] == nil {
+		if m.twinned[i] == nil {
 			return nil
 		}
-		return from.erase(name, *twinned[i])
+		return from.erase(name, *m.twinned[i])
 	})
 	b.passOverAbsent()
 	b.vacate()
 	return b.results()
 }
 
-// entry is a name in an open folder.
+// mover is the first step of a Move.
+type mover struct {
+	*batch
+	moves []Move
+	// twinned has the sources that could not be renamed, which stay until their twins are durable.
+	twinned []*Object
+}
+
+// moveSome takes the first objects of a run, as far as they go to one folder, and returns how many those are.
+func (m mover) moveSome(from folder, run []int) int {
+	first, n := m.moves[run[0]], 1
+	// No folder is made for an object that is passed over.
+	if _, m.errs[run[0]] = from.find(path.Base(first.Key), first.Object); m.errs[run[0]] != nil || first.To == first.Key {
+		return 1
+	}
+	for n < len(run) && parent(m.moves[run[n]].To) == parent(first.To) {
+		n++
+	}
+	err := m.dir.into(parent(first.To), func(to folder) error {
+		return to.withSelf(func(to folder) error {
+			m.within(run[:n], func(name string, i int) error { return m.move(entry{from, name}, to, i) })
+			return nil
+		})
+	})
+	if err != nil {
+		m.errs[run[0]] = refuseMove(first, err)
+		return 1
+	}
+	return n
+}
+
+func (m mover) move(from entry, to folder, i int) error {
+	move := m.moves[i]
+	info, err := from.find(from.name, move.Object)
+	if err != nil || move.To == move.Key {
+		return err
+	}
+	renamed, err := m.dir.transfer(m.ctx, from, entry{to, path.Base(move.To)}, info)
+	if err == nil && !renamed {
+		m.twinned[i] = &Object{Size: info.Size(), Stamp: stamp(info)}
+	}
+	return refuseMove(move, err)
+}
+
+// refuseMove explains a failure at the destination. As a refusal, a missing destination cannot pass for a missing source.
+func refuseMove(move Move, err error) error {
+	if errors.Is(err, fs.ErrExist) || errors.Is(err, errNotFolder) {
+		return inTheWay(move.To)
+	}
+	return unavailable(err)
+}
+
+// entry is a name in an open folder, which has its self.
 type entry struct {
 	folder
 	name string

@@ -149,12 +149,14 @@ func TestDirFinishesAMoveThatWasCutShort(t *testing.T) {
 	s.ok(os.Link(d.at("d/linked"), d.at("e/linked")))
 	s.ok(d.in("d/", func(from folder) error {
 		return d.in("e/", func(to folder) error {
-			s.ok(to.WriteFile(entry{to, "copied"}.draft().name, []byte("half of an earlier copy"), 0o600))
-			for _, name := range []string{"copied", "link"} {
-				info, err := from.Lstat(name)
-				s.ok(err, d.copy(t.Context(), entry{from, name}, entry{to, name}, info))
-			}
-			return nil
+			return to.withSelf(func(to folder) error {
+				s.ok(to.WriteFile(entry{to, "copied"}.draft().name, []byte("half of an earlier copy"), 0o600))
+				for _, name := range []string{"copied", "link"} {
+					info, err := from.Lstat(name)
+					s.ok(err, d.copy(t.Context(), entry{from, name}, entry{to, name}, info))
+				}
+				return nil
+			})
 		})
 	}))
 	s.ok(d.Move(t.Context(), moves)...)

@@ -9,17 +9,7 @@ import (
 
 // renameNoReplace renames a file in one step, unless the new name is taken.
 func renameNoReplace(from, to entry) error {
-	source, err := from.Open(".")
-	if err != nil {
-		return err
-	}
-	defer release(source)
-	destination, err := to.Open(".")
-	if err != nil {
-		return err
-	}
-	defer release(destination)
-	err = unix.Renameat2(int(source.Fd()), from.name, int(destination.Fd()), to.name, unix.RENAME_NOREPLACE)
+	err := unix.Renameat2(int(from.self.Fd()), from.name, int(to.self.Fd()), to.name, unix.RENAME_NOREPLACE)
 	switch {
 	case err == nil:
 		return nil

@@ -3,7 +3,6 @@ package operation
 import (
 	"context"
 	"encoding/json"
-	"math"
 	"strconv"
 	"time"
 
@@ -127,38 +126,27 @@ func ParseID(text string) int64 {
 
 // Operation returns one record, or nil.
 func (r *Runner) Operation(ctx context.Context, id int64) (*Operation, error) {
-	found, err := r.operations(ctx, "id = $1", id)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], nil
+	return sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) (*Operation, error) {
+		if found := r.operations(tx, "id = $1", id); len(found) > 0 {
+			return found[0], nil
+		}
+		return nil, nil
+	})
 }
 
 // Operations returns a page of the audit log, newest first.
 func (r *Runner) Operations(ctx context.Context, request page.Request) (*page.Page[*Operation], error) {
-	before := int64(math.MaxInt64)
-	reader, err := request.Open("operations", &before)
-	if err != nil {
-		return nil, err
-	}
-	found, err := r.operations(ctx, "id < $1 ORDER BY id DESC LIMIT $2", before, reader.Limit())
-	if err != nil {
-		return nil, err
-	}
-	key := func(o *Operation) []any { return []any{o.ID} }
-	return page.Of(reader, found, key, r.DB.Counter("SELECT COUNT(*) FROM operation")), nil
+	return sqldb.NewestFirst(ctx, r.DB, "operation", request, r.operations, func(o *Operation) int64 { return o.ID })
 }
 
-func (r *Runner) operations(ctx context.Context, where string, args ...any) ([]*Operation, error) {
-	return sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) ([]*Operation, error) {
-		rows := tx.Query(`SELECT id, kind, actor, NULLIF(reason, ''), created_at, summary,
-				(SELECT COUNT(*) FROM job WHERE job.operation = o.id),
-				(SELECT error FROM job WHERE job.operation = o.id AND error <> '' ORDER BY job.id LIMIT 1),
-				EXISTS (SELECT 1 FROM remnant WHERE remnant.operation = o.id)
-			FROM operation o WHERE `+where, args...)
-		return sqldb.Collect(rows, func(o *Operation) []any {
-			o.db = r.DB
-			return []any{&o.ID, &o.Kind, &o.Actor, &o.Reason, &o.createdAt, &o.Summary, &o.PendingObjects, &o.LastError, &o.hasRemnants}
-		}), nil
+func (r *Runner) operations(tx *sqldb.Tx, where string, args ...any) []*Operation {
+	rows := tx.Query(`SELECT id, kind, actor, NULLIF(reason, ''), created_at, summary,
+			(SELECT COUNT(*) FROM job WHERE job.operation = o.id),
+			(SELECT error FROM job WHERE job.operation = o.id AND error <> '' ORDER BY job.id LIMIT 1),
+			EXISTS (SELECT 1 FROM remnant WHERE remnant.operation = o.id)
+		FROM operation o WHERE `+where, args...)
+	return sqldb.Collect(rows, func(o *Operation) []any {
+		o.db = r.DB
+		return []any{&o.ID, &o.Kind, &o.Actor, &o.Reason, &o.createdAt, &o.Summary, &o.PendingObjects, &o.LastError, &o.hasRemnants}
 	})
 }

@@ -3,7 +3,6 @@ package operation
 import (
 	"context"
 	"fmt"
-	"math"
 	"time"
 
 	"winnow/internal/fault"
@@ -93,16 +92,7 @@ func (r *Runner) ReleaseHold(ctx context.Context, id string) (*Hold, error) {
 
 // Holds returns a page of the holds in force, newest first.
 func (r *Runner) Holds(ctx context.Context, request page.Request) (*page.Page[*Hold], error) {
-	before := int64(math.MaxInt64)
-	reader, err := request.Open("holds", &before)
-	if err != nil {
-		return nil, err
-	}
-	return sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) (*page.Page[*Hold], error) {
-		found := holds(tx, "id < $1 ORDER BY id DESC LIMIT $2", before, reader.Limit())
-		key := func(h *Hold) []any { return []any{h.ID} }
-		return page.Of(reader, found, key, r.DB.Counter("SELECT COUNT(*) FROM hold")), nil
-	})
+	return sqldb.NewestFirst(ctx, r.DB, "hold", request, holds, func(h *Hold) int64 { return h.ID })
 }
 
 // BlockHeld adds a blocker for each hold that meets a condition on the table hold.

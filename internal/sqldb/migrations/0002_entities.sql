@@ -6,6 +6,14 @@ CREATE TABLE run (
     rolled_back   BOOLEAN NOT NULL
 );
 
+-- How many entities, or time-series values, have a write of each aspect by each run.
+CREATE TABLE tally (
+    run    BIGINT NOT NULL,
+    aspect TEXT NOT NULL, -- empty for the entities with any write
+    total  BIGINT NOT NULL,
+    PRIMARY KEY (run, aspect)
+) WITHOUT ROWID;
+
 -- What filters and expiry need to know. The text columns after urn are case-folded.
 CREATE TABLE entity (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -66,7 +74,7 @@ CREATE TABLE link (
     role         BIGINT NOT NULL, -- in the current value: 1 parent, 2 owner
     PRIMARY KEY (target, source, aspect)
 );
-CREATE INDEX link_source ON link (source);
+CREATE INDEX link_source ON link (source, aspect);
 
 -- The writes of time-series values. Writes that repeat a value share its body.
 CREATE TABLE sample (
