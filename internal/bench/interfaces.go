@@ -32,16 +32,16 @@ func interfaceWorkload(s *server) {
 	s.time("ingest again through GraphQL", func() {
 		s.ingest("run-2", n, entitiesPerCall, func(i int) []json.RawMessage { return datasetRecords(i, 2) })
 	})
-	s.time("DataHub: list the runs", func() { s.expect(action("/runs?action=list", object{"pageOffset": 0, "pageSize": 100}), "#", 2) })
 	s.time("DataHub: search", func() {
 		s.expect(action("/entities?action=search", object{"input": "*", "entity": "dataset", "start": 0, "count": 10_000}), "numEntities", n)
 	})
 	s.time("DataHub: roll back the second run", func() {
 		s.expect(action("/runs?action=rollback", object{"runId": "run-2", "dryRun": false, "safe": true}), "aspectsReverted", n)
 	})
-	const singles = 20
-	s.median("DataHub: hard-delete one", singles, func(i int) { action("/entities?action=delete", object{"urn": dataset(4 * i)}) })
-
-	s.expect(s.command("export", "--output", filepath.Join(s.folder, "export.json")), "records", 10*(n-singles))
-	s.expect(s.command("delete", "--platform", "s3", "--hard", "--force"), "aspects", 10*((n+1)/4))
+	s.timeCommand("winnow export", func() {
+		s.expect(s.command("export", "--output", filepath.Join(s.folder, "export.json")), "records", 10*n)
+	})
+	s.timeCommand("winnow delete", func() {
+		s.expect(s.command("delete", "--platform", "s3", "--hard", "--force"), "aspects", 10*((n+1)/4))
+	})
 }

@@ -1,6 +1,6 @@
 // Command bench times Winnow through a real server with its default, durable settings.
 //
-//	go run ./internal/bench [-entities N] [-partitions P] [-file-size MB] [workload...]
+//	go run ./internal/bench [-entities N] [-partitions P] [-file-size MB] [-records FOLDER] [-database URL] [workload...]
 //
 // Only the calls are timed, from sending the request to reading the whole answer; generating input is not.
 package main
@@ -20,6 +20,7 @@ var (
 	entities   = flag.Int("entities", 100_000, "the size of each workload but versions, which its comment relates to this number")
 	partitions = flag.Int("partitions", 10_000, "partitions in the version workload")
 	fileSize   = flag.Int64("file-size", 1000, "megabytes in the file workload")
+	records    = flag.String("records", "", "a folder of DataHub's *.json files, for the workload connectors")
 	database   = flag.String("database", "", "a postgres:// URL, at which each workload makes and drops a schema (default: SQLite)")
 	binary     = flag.String("binary", "", "the winnow to run (default: build this one)")
 )
@@ -30,6 +31,7 @@ var workloads = map[string]func(*server){
 	"versions":   versionWorkload,
 	"interfaces": interfaceWorkload,
 	"calls":      callWorkload,
+	"connectors": connectorWorkload,
 	"schemas":    schemaWorkload,
 	"tag":        tagWorkload,
 	"series":     seriesWorkload,

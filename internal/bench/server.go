@@ -37,8 +37,10 @@ type server struct {
 	url, folder, schema string
 	process             *exec.Cmd
 	// busy adds up the time spent in calls.
-	busy  time.Duration
-	steps []step
+	busy time.Duration
+	// clientMemory is the peak of the last command.
+	clientMemory string
+	steps        []step
 }
 
 func startServer(parent string) *server {
@@ -99,7 +101,11 @@ func peakMemoryOf(process *os.Process) (peak string, known bool) {
 
 // post sends a JSON body, and returns the answer.
 func (s *server) post(path string, body []byte) gjson.Result {
-	request := must(http.NewRequest(http.MethodPost, s.url+path, bytes.NewReader(body)))
+	return s.send(http.MethodPost, path, body)
+}
+
+func (s *server) send(method, path string, body []byte) gjson.Result {
+	request := must(http.NewRequest(method, s.url+path, bytes.NewReader(body)))
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+token)
 	start := time.Now()
@@ -109,8 +115,8 @@ func (s *server) post(path string, body []byte) gjson.Result {
 	s.busy += time.Since(start)
 	check(response.Body.Close())
 	result := gjson.ParseBytes(answer)
-	if response.StatusCode != http.StatusOK || result.Get("errors").Exists() {
-		check(fmt.Errorf("%s: %.500s", response.Status, answer))
+	if response.StatusCode >= http.StatusMultipleChoices || result.Get("errors").Exists() {
+		check(fmt.Errorf("%s: %s: %.500s", path, response.Status, answer))
 	}
 	return result
 }

@@ -32,29 +32,6 @@ func (s *server) delete(name, input string, want int) {
 	s.operate(name, "deleteEntity", "input: {"+input+"}", countEntities, "entities.totalCount", want)
 }
 
-// callWorkload makes small calls on a catalog of N datasets. None of them should depend on N.
-func callWorkload(s *server) {
-	s.ingestDatasets("run-1", 1)
-	const page = "{ nodes { urn name platform } }"
-	last := *entities - 1
-	s.read("read one entity", fmt.Sprintf("{ entity(urn: %q) { aspects { value } referencedBy { nodes { source } } } }", dataset(last/3)))
-	s.read("a page of 100", "{ entities "+page+" }")
-	s.read("a page of one platform", `{ entities(filter: {platform: "snowflake", entityType: "dataset"}) `+page+" }")
-	s.read("a page of one container", `{ entities(filter: {container: "urn:li:container:db7"}) `+page+" }")
-	s.read("a page of a run", `{ run(id: "run-1") { entities { nodes } } }`)
-	s.read("1,000 entities with aspects", "{ entities(first: 1000) { nodes { aspects { name value } } } }")
-	s.read("a search that reads every name", `{ entities(filter: {query: "no such name"}) `+page+" }")
-	for _, call := range []struct{ name, mutation string }{
-		{"edit one entity", `setAspect(urn: %q, aspect: "domains", value: {domains: []}) { urn }`},
-		{"soft-delete one", "deleteEntity(input: {urn: %q}) { plan }"},
-		{"restore one", "restoreEntity(input: {urn: %q}) { plan }"},
-		{"hard-delete one, dry run", "deleteEntity(input: {urn: %q, mode: HARD}, dryRun: true) { plan }"},
-		{"hard-delete one", "deleteEntity(input: {urn: %q, mode: HARD, removeReferences: true}, options: {force: true}) { plan }"},
-	} {
-		s.median(call.name, 21, func(round int) { s.call("mutation { "+fmt.Sprintf(call.mutation, dataset(last/3+round))+" }", nil) })
-	}
-}
-
 // schemaWorkload has N/500 schemas of 1 MB.
 func schemaWorkload(s *server) {
 	n := *entities / 500
@@ -117,7 +94,9 @@ func nightlyWorkload(s *server) {
 	}
 	s.time("the hundredth night", func() { night(100) })
 	s.read("one entity with its history", fmt.Sprintf("{ entity(urn: %q) { aspects { history { value } } } }", dataset(0)))
+	s.read("the runs, with their counts", "{ runs { nodes { aspects { count } entities(first: 0) { totalCount } } } }")
 	s.rollBack("roll back the last night", "night-100", "aspectsReverted", n)
+	s.rollBack("roll back the fiftieth night", "night-50", "aspectsReverted", 0)
 	s.rollBack("roll back the first night", "night-1", "aspectsReverted", 0)
 	s.delete("hard-delete everything", `filter: {entityType: "dataset"}, mode: HARD`, n)
 }
@@ -181,6 +160,7 @@ func binWorkload(s *server) {
 	s.ingest("run-1", *entities, 10_000, func(i int) []json.RawMessage { return one(named(i)) })
 	s.call("mutation { setLifecyclePolicy(input: {dataDeletionMethod: DELETE_DIRECTLY, deleteMetadataAfterDays: 7}) { plan } }", nil)
 	s.delete("soft-delete everything", `filter: {entityType: "dataset"}`, *entities)
+	s.read("a page of the live ones, which are none", "{ entities { nodes { urn } } }")
 	s.read("a page of the bin", "{ recycleBin { nodes { id urn metadataExpiresAt } } }")
 	s.time("the whole bin", func() {
 		for after, more := any(nil), true; more; {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 )
 
 const (
@@ -19,15 +20,17 @@ func (s *server) publish(version int, names []int) {
 	s.call("mutation($in: PublishInput!) { publish(input: $in) { latestVersion } }", object{"in": object{"catalog": "map", "changes": changes}})
 }
 
+// publishAll publishes n partitions, in no order.
+func (s *server) publishAll(n int) {
+	for some := range slices.Chunk(rand.New(rand.NewPCG(3, 4)).Perm(n), 50_000) { // A body holds about 80,000 of them.
+		s.publish(0, some)
+	}
+}
+
 func versionWorkload(s *server) {
 	random := rand.New(rand.NewPCG(1, 2))
 	s.call(`mutation { createCatalog(input: {id: "map", layers: [{id: "tiles"}]}) { id } }`, nil)
-	s.time("publish every partition", func() {
-		all := random.Perm(*partitions)
-		for start := 0; start < len(all); start += 50_000 { // A body holds about 80,000 of them.
-			s.publish(0, all[start:min(start+50_000, len(all))])
-		}
-	})
+	s.time("publish every partition", func() { s.publishAll(*partitions) })
 	s.median("one publication", publications, func(round int) { s.publish(round+1, random.Perm(*partitions)[:churn]) })
 
 	minimum := s.call(`{ catalog(id: "map") { latestVersion } }`, nil).Get("catalog.latestVersion").Int() - versionsKept + 1

@@ -85,7 +85,11 @@ func (r *Run) Entities(ctx context.Context, request page.Request) (*page.Page[st
 		return nil, err
 	}
 	from := "(" + commits + " UNION " + samples + ") w CROSS JOIN entity e WHERE e.id = w.entity"
-	if size >= largeRun {
+	switch {
+	case request == page.Request{}:
+		// Only the count is wanted, and any one entity shows that a page follows.
+		from = "entity e WHERE e.id = COALESCE((" + commits + " LIMIT 1), (" + samples + " LIMIT 1))"
+	case size >= largeRun:
 		from = "entity e WHERE (EXISTS (" + commits + " AND entity = e.id) OR EXISTS (" + samples + " AND entity = e.id))"
 	}
 	return r.urns(ctx, "run entities", request, from, count)
