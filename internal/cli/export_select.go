@@ -1,17 +1,6 @@
 package cli
 
-import (
-	"context"
-	"iter"
-	"slices"
-
-	"github.com/spf13/cobra"
-
-	"winnow/internal/client"
-)
-
-const exportListQuery = `query($filter: EntityFilter, $status: StatusFilter!, $first: Int!, $after: String) {
-	entities(filter: $filter, status: $status, first: $first, after: $after) { nodes { urn } pageInfo { hasNextPage endCursor } } }`
+import "github.com/spf13/cobra"
 
 // exportSelection says which entities to export.
 type exportSelection struct {
@@ -50,24 +39,4 @@ func (s *exportSelection) status() string {
 		return "ANY"
 	}
 	return "LIVE"
-}
-
-// all yields the URNs of the selected entities, in byte order.
-func (s *exportSelection) all(ctx context.Context, api *client.Client) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		if len(s.urns) > 0 {
-			for _, urn := range slices.Compact(slices.Sorted(slices.Values(s.urns))) {
-				if !yield(urn, nil) {
-					return
-				}
-			}
-			return
-		}
-		vars := client.Vars{"filter": s.filter.input(), "status": s.status(), "first": client.MaxPageSize}
-		for node, err := range client.All[struct{ URN string }](ctx, api, exportListQuery, vars, "entities") {
-			if !yield(node.URN, err) {
-				return
-			}
-		}
-	}
 }

@@ -42,13 +42,13 @@ func TestExportOfEverySampleSurvivesARoundTrip(t *testing.T) {
 
 func TestExportReadsEveryPage(t *testing.T) {
 	var records strings.Builder
-	for i := range 45 {
+	for i := range 1045 {
 		fmt.Fprintf(&records, `{"entityUrn":"urn:li:tag:t%d","aspectName":"tagProperties","aspect":{"json":{"name":"é😀"}}}
 			{"entityUrn":"urn:li:tag:t7","aspectName":"operation","aspect":{"json":{"timestampMillis":%[1]d}}}`, i)
 	}
 	s := apitest.Start(t)
 	pipeThrough(t, s, 0, records.String(), "ingest", "-")
 	exported, report := roundTrip(t, s)
-	wantFields(t, report, "[records,entitiesCreated,timeseriesValues]", "[90,45,45]")
+	wantFields(t, report, "[records,entitiesCreated,timeseriesValues]", "[2090,1045,1045]")
 	wantFields(t, exported, "0.aspect.value", `"{\"name\":\"\\u00e9\\ud83d\\ude00\"}"`)
 }

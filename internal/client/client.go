@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"net/url"
 
+	jsonv2 "github.com/go-json-experiment/json"
+
 	"winnow/internal/fault"
 )
 
@@ -62,7 +64,7 @@ func (c *Client) Send(ctx context.Context, body io.Reader, result any) error {
 	}
 
 	var answer answer
-	if json.Unmarshal(text, &answer) != nil || answer.Data == nil && len(answer.Errors) == 0 {
+	if unmarshal(text, &answer) != nil || answer.Data == nil && len(answer.Errors) == 0 {
 		return fault.New(fault.Unavailable, "%s answered %q, but not as Winnow does", c.server.Redacted(), response.Status)
 	}
 	return answer.decode(result)
@@ -76,6 +78,11 @@ func (c *Client) noAnswer(ctx context.Context, err error) error {
 		err = wrapper.Err // The wrapper would only repeat the address.
 	}
 	return fault.Wrap(err, fault.Unavailable, "no answer from %s", c.server.Redacted())
+}
+
+// unmarshal matches names as encoding/json does, and is several times as fast on a large answer.
+func unmarshal(text []byte, into any) error {
+	return jsonv2.Unmarshal(text, into, jsonv2.MatchCaseInsensitiveNames(true))
 }
 
 // answer is the body of a GraphQL response.
@@ -95,7 +102,7 @@ func (a *answer) decode(result any) error {
 	if result == nil {
 		return nil
 	}
-	if err := json.Unmarshal(a.Data, result); err != nil {
+	if err := unmarshal(a.Data, result); err != nil {
 		return fmt.Errorf("decode the answer: %w", err)
 	}
 	return nil

@@ -26,14 +26,18 @@ type Page[T any] struct {
 
 // All yields the nodes of the connection at a path in a query's data, such as "run.entities", and asks for each page
 // when it is needed. The query takes `$after: String`, and selects `nodes` and `pageInfo { hasNextPage endCursor }`.
-// A null on the path is NOT_FOUND. An error ends the sequence.
+// If a page is too large for the server, the variable first is halved. A null on the path is NOT_FOUND.
+// An error ends the sequence.
 func All[T any](ctx context.Context, c *Client, query string, vars Vars, path string) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		next := Vars{}
 		maps.Copy(next, vars)
 		for {
 			page, err := readPage[T](ctx, c, query, next, path)
-			if err != nil {
+			if first, _ := next["first"].(int); first > 1 && fault.Is(err, fault.LimitExceeded) {
+				next["first"] = first / 2
+				continue
+			} else if err != nil {
 				yield(*new(T), err)
 				return
 			}
@@ -60,7 +64,7 @@ func readPage[T any](ctx context.Context, c *Client, query string, vars Vars, pa
 		return nil, fault.New(fault.NotFound, "the server has no %s", path)
 	}
 	var page Page[T]
-	if err := json.Unmarshal([]byte(connection.Raw), &page); err != nil {
+	if err := unmarshal([]byte(connection.Raw), &page); err != nil {
 		return nil, fmt.Errorf("decode a page of %s: %w", path, err)
 	}
 	return &page, nil

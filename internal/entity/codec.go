@@ -14,7 +14,8 @@ import (
 // length and its bytes.
 //
 //	writes  (aspect, action, verdict, flags, value)...
-//	slots   last bundle, (aspect, run, time, value, count, patch value...)...
+//	slots   last bundle, (aspect, run, signed time since the slot before, value, count, patch value...)...
+//	aspect  1 + its position in commonNames; or 0, and its name
 //	value   bundle or 0; then hash, flags, and with flagFacts: name, platform, count, env...
 //	bundle  (hash, body)..., compressed as one S2 block
 
@@ -54,20 +55,22 @@ func appendValue(b []byte, v *value) []byte {
 }
 
 func encodeWrites(writes []write) []byte {
-	b := make([]byte, 0, 48*len(writes))
+	b := make([]byte, 0, 24*len(writes))
 	for i := range writes {
 		w := &writes[i]
 		flags := flag(w.quiet, flagQuiet) | flag(w.original, flagOriginal)
-		b = appendValue(append(appendText(b, w.aspect), byte(w.action), byte(w.verdict), flags), &w.value)
+		b = appendValue(append(appendName(b, w.aspect), byte(w.action), byte(w.verdict), flags), &w.value)
 	}
 	return b
 }
 
 func encodeHead(h *head) []byte {
-	b := appendNumber(make([]byte, 0, 56*len(h.slots)+1), h.lastBundle)
+	b := appendNumber(make([]byte, 0, 24*len(h.slots)+16), h.lastBundle)
+	var at int64
 	for i := range h.slots {
 		s := &h.slots[i]
-		b = appendValue(appendNumber(appendNumber(appendText(b, s.aspect), s.run), s.at), &s.value)
+		b = appendValue(binary.AppendVarint(appendNumber(appendName(b, s.aspect), s.run), s.at-at), &s.value)
+		at = s.at
 		b = appendNumber(b, int64(len(s.patches)))
 		for j := range s.patches {
 			b = appendValue(b, &s.patches[j])
@@ -112,6 +115,12 @@ func (d *decoder[T]) number() int64 {
 	return int64(n)
 }
 
+// signed reads what binary.AppendVarint wrote.
+func (d *decoder[T]) signed() int64 {
+	n := d.number()
+	return int64(uint64(n)>>1) ^ -(n & 1)
+}
+
 func (d *decoder[T]) text() T { return d.take(d.number()) }
 
 func (d *decoder[T]) hash() (h hash) {
@@ -140,9 +149,9 @@ const typicalAspects = 12
 
 func decodeWrites(data string) ([]write, error) {
 	d := decoder[string]{rest: data}
-	writes := make([]write, 0, min(typicalAspects, len(data)/8))
+	writes := make([]write, 0, min(typicalAspects, len(data)/5))
 	for d.more() {
-		w := write{aspect: d.text(), action: action(d.number()), verdict: verdict(d.number())}
+		w := write{aspect: d.name(), action: action(d.number()), verdict: verdict(d.number())}
 		flags := d.number()
 		w.quiet, w.original, w.value = flags&flagQuiet != 0, flags&flagOriginal != 0, d.value()
 		writes = append(writes, w)
@@ -153,8 +162,9 @@ func decodeWrites(data string) ([]write, error) {
 func decodeHead(data string) (head, error) {
 	d := decoder[string]{rest: data}
 	h := head{lastBundle: d.number(), slots: make([]slot, 0, typicalAspects)}
-	for d.more() {
-		s := slot{aspect: d.text(), run: d.number(), at: d.number(), value: d.value()}
+	for at := int64(0); d.more(); {
+		s := slot{aspect: d.name(), run: d.number(), at: at + d.signed(), value: d.value()}
+		at = s.at
 		for n := d.number(); n > 0 && d.err == nil; n-- {
 			s.patches = append(s.patches, d.value())
 		}

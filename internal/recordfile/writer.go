@@ -66,6 +66,9 @@ func (w *Writer) Finish() error {
 // ascii escapes what is not ASCII in a JSON text, as DataHub's own clients do. DataHub's model declares the text as
 // bytes, and only ASCII means the same however those are decoded.
 func ascii(value string) string {
+	if utf8.RuneCountInString(value) == len(value) {
+		return value
+	}
 	escaped := make([]byte, 0, len(value))
 	for _, r := range value {
 		if r < utf8.RuneSelf {

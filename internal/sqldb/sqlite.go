@@ -21,7 +21,7 @@ import (
 const (
 	// sqliteWriter commits durably, and overwrites what it deletes. A cache takes about twice its stated size.
 	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_pragma=secure_delete(1)" +
-		"&_pragma=cache_size(-65536)&_pragma=temp.cache_size(-8192)&_pragma=wal_autocheckpoint(0)"
+		"&_pragma=cache_size(-32768)&_pragma=temp.cache_size(-8192)&_pragma=wal_autocheckpoint(0)"
 	// sqliteReader uses mode=ro where query_only would also forbid scratch tables.
 	sqliteReader = "mode=ro&_busy_timeout=5000&_pragma=cache_size(-4096)&_pragma=temp.cache_size(-8192)"
 
@@ -55,7 +55,7 @@ func OpenSQLite(ctx context.Context, path string, clock func() time.Time) (*DB, 
 		return nil, fmt.Errorf("%w %s: stop it, or give this one its own data folder", ErrInUse, path)
 	}
 	writer, reader := sqlitePool(path, sqliteWriter, 1), sqlitePool(path, sqliteReader, sqliteReaders)
-	engine := &sqliteEngine{sqliteLog: newSQLiteLog(path, writer, sqlitePool(path, sqliteWriter, 1)), owner: owner}
+	engine := &sqliteEngine{sqliteLog: newSQLiteLog(path, writer, reader, sqlitePool(path, sqliteWriter, 1)), owner: owner}
 	db := &DB{engine: engine, writer: writer, reader: reader, spare: sqlitePool(path, sqliteWriter, 1), clock: clock}
 	if err = formatFile(ctx, writer); err == nil {
 		err = db.migrate(ctx)

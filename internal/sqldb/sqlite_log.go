@@ -20,19 +20,19 @@ const (
 // sqliteLog looks after the write-ahead log. A commit is durable once it is in there, so copying it on to the database
 // file is left to a goroutine with a connection of its own, and no caller waits for that.
 type sqliteLog struct {
-	writer, copier *sql.DB
-	wake           chan struct{}
-	stop           context.CancelFunc
-	stopped        sync.WaitGroup
+	writer, reader, copier *sql.DB
+	wake                   chan struct{}
+	stop                   context.CancelFunc
+	stopped                sync.WaitGroup
 	// copying is held during a checkpoint, since SQLite refuses a second one.
 	copying sync.Mutex
 	// scrubbed is false while a scrub is owed: after one that was cut short, and at the start, in case of a crash.
 	scrubbed atomic.Bool
 }
 
-func newSQLiteLog(path string, writer, copier *sql.DB) *sqliteLog {
+func newSQLiteLog(path string, writer, reader, copier *sql.DB) *sqliteLog {
 	ctx, stop := context.WithCancel(context.Background())
-	l := &sqliteLog{writer: writer, copier: copier, wake: make(chan struct{}, 1), stop: stop}
+	l := &sqliteLog{writer: writer, reader: reader, copier: copier, wake: make(chan struct{}, 1), stop: stop}
 	l.stopped.Go(func() { writeBack(ctx, path, func() bool { return writer.Stats().InUse+copier.Stats().InUse > 0 }) })
 	l.stopped.Go(func() {
 		for {
@@ -128,24 +128,28 @@ func (l *sqliteLog) truncate(ctx context.Context) (progress, error) {
 	return l.checkpoint(ctx, conn, "TRUNCATE")
 }
 
-// shrink works in small steps, and stops as soon as another writer has had to wait for one.
+// shrink works in small steps. After the first, it stops as soon as a call reads or has had to wait.
 func (l *sqliteLog) shrink(ctx context.Context) error {
 	const step = 1024
-	for waits := l.writer.Stats().WaitCount; waits == l.writer.Stats().WaitCount; l.committed() {
+	if !l.scrubbed.Load() {
+		if err := l.scrub(ctx); err != nil {
+			return err
+		}
+	}
+	for waits, shrunk := l.writer.Stats().WaitCount, false; ; shrunk = true {
 		var free int
 		if err := l.copier.QueryRowContext(ctx, "PRAGMA freelist_count").Scan(&free); err != nil {
 			return err
 		}
-		// The next writes will use a few free pages anyway.
-		if free < step/8 && l.scrubbed.Load() {
+		switch few := free < step/8; { // The next writes will use a few free pages anyway.
+		case few && shrunk:
+			return l.scrub(ctx) // The files get shorter only at a checkpoint.
+		case few, shrunk && (waits != l.writer.Stats().WaitCount || l.reader.Stats().InUse > 0):
 			return nil
-		} else if free < step/8 {
-			return l.scrub(ctx)
 		}
-		l.scrubbed.Store(false) // The file gets shorter only at a checkpoint.
 		if _, err := l.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA incremental_vacuum(%d)", step)); err != nil {
 			return err
 		}
+		l.committed()
 	}
-	return nil
 }
