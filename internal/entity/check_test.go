@@ -59,3 +59,17 @@ func TestCheckFindsDamage(t *testing.T) {
 		})
 	}
 }
+
+func TestCheckReadsEveryLinkOfAnEntityWithMany(t *testing.T) {
+	f := newFixture(t)
+	var many []map[string]string
+	for i := range 250 {
+		many = append(many, map[string]string{"tag": fmt.Sprintf("urn:li:tag:%03d", i)})
+	}
+	must(f.Ingest(f.ctx, []aspect.Write{newWrite("run", datasets[0], tags, aspect.Upsert, text(map[string]any{"tags": many}))}))
+	f.check()
+	f.exec("UPDATE link SET role = 1 WHERE target = 'urn:li:tag:249'")
+	if found := f.problems(); len(found) != 1 {
+		t.Errorf("got %q, want one problem", found)
+	}
+}

@@ -3,44 +3,63 @@ package entity
 import (
 	"iter"
 	"slices"
+	"strconv"
 
 	"winnow/internal/sqldb"
 )
 
-// chunkCommits is about how many commits are in memory at once during a pass over many records.
-const chunkCommits = 1024
+const (
+	// chunkCommits is about how many commits are in memory at once during a pass over many records.
+	chunkCommits = 1024
+	// smallBundle is the stored size up to which a bundle is fetched before it is needed.
+	smallBundle = 8 << 10
+)
 
-// withWholeLogs returns a source for records, from a table or a subquery with the column id.
+// withWholeLogs returns a source for chunks, from a table or a subquery with the column id.
 func withWholeLogs(table string) string {
 	return "SELECT id, 0 AS low, 9223372036854775807 AS high FROM " + table
 }
 
-// records yields entities in order of id. The query source gives the column id, and as low and high the ends of the
-// stretch of each log to read. damage may be nil. The loop's body may run statements.
-func records(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[*record] {
+// chunks yields entities in order of id, some at a time. The query source gives the column id, and as low and high the
+// ends of the stretch of each log to read. damage may be nil. The loop's body may run statements.
+func chunks(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[[]*record] {
 	rest := " FROM (" + source + ") source WHERE id > $1"
-	return func(yield func(*record) bool) {
-		// Each chunk is loaded in the way that would have suited the one before.
-		size, withBundles := 16, false
-		for after := int64(0); ; {
+	return func(yield func([]*record) bool) {
+		for after, size := int64(0), 16; ; {
 			last := tx.Int("SELECT MAX(id) FROM (SELECT id"+rest+" ORDER BY id LIMIT $2) chunk", after, size)
 			if last == 0 {
 				return
 			}
-			chunk := loadRecords(tx, "SELECT *"+rest+" AND id <= $2", damage, after, last)
+			chunk, commits := loadRecords(tx, "SELECT *"+rest+" AND id <= $2", damage, after, last), 1
+			for _, r := range chunk {
+				commits += len(r.log)
+			}
+			if len(chunk) > 0 && !yield(chunk) {
+				return
+			}
+			// The next chunk has the size that would have suited this one.
+			after, size = last, min(2*size, 1+size*chunkCommits/commits, chunkCommits/2)
+		}
+	}
+}
+
+// records is chunks, one entity at a time. If most of a chunk's had their bundles opened, those of the next are fetched.
+func records(tx *sqldb.Tx, source string) iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		withBundles := false
+		for chunk := range chunks(tx, source, nil) {
 			if withBundles {
 				fetchBundles(tx, chunk)
 			}
-			commits, opened := 1, 0
+			opened := 0
 			for i, r := range chunk {
-				commits += len(r.log)
 				if tx.Err() != nil || !yield(r) {
 					return
 				}
 				opened += min(len(r.bundles), 1)
 				chunk[i] = nil // It may have read large bundles.
 			}
-			after, size, withBundles = last, min(2*size, 1+size*chunkCommits/commits, chunkCommits/2), 2*opened > len(chunk)
+			withBundles = 2*opened > len(chunk)
 		}
 	}
 }
@@ -77,7 +96,7 @@ func fetchBundles(tx *sqldb.Tx, all []*record) {
 	const few = 4
 	fetched := make(map[int64]map[int64][]byte, len(all))
 	lookup := tx.Lookup(`SELECT b.entity, b.number, b.data FROM (@rows) k CROSS JOIN bundle b
-		WHERE b.entity = k.column1 AND b.number = k.column2 AND LENGTH(b.data) <= 8192`, func(row sqldb.Row) {
+		WHERE b.entity = k.column1 AND b.number = k.column2 AND LENGTH(b.data) <= `+strconv.Itoa(smallBundle), func(row sqldb.Row) {
 		var id, number int64
 		var data []byte
 		if row.Scan(&id, &number, &data); fetched[id] != nil {

@@ -153,7 +153,7 @@ func (b *rollback) reviseAll() (restored, hidden int64) {
 	for reach, more := firstReach, true; more; reach *= 8 {
 		more = false
 		pass := fmt.Sprint("SELECT id, oldest - reach AS low, newest + reach AS high FROM touched WHERE reach = ", reach)
-		for r := range records(b.Tx, pass, nil) {
+		for r := range records(b.Tx, pass) {
 			gone, later := r.withdraw(b.run)
 			if !r.suffices(b.run, gone, later) {
 				putOff.Add(r.id)

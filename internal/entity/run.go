@@ -90,7 +90,7 @@ func (r *Run) Entities(ctx context.Context, request page.Request) (*page.Page[st
 		// Only the count is wanted, and any one entity shows that a page follows.
 		from = "entity e WHERE e.id = COALESCE((" + commits + " LIMIT 1), (" + samples + " LIMIT 1))"
 	case size >= largeRun:
-		from = "entity e WHERE (EXISTS (" + commits + " AND entity = e.id) OR EXISTS (" + samples + " AND entity = e.id))"
+		from = "entity e WHERE EXISTS (" + commits + " AND entity = e.id UNION ALL " + samples + " AND entity = e.id)"
 	}
 	return r.urns(ctx, "run entities", request, from, count)
 }

@@ -3,6 +3,7 @@ package entity
 import (
 	"context"
 	"iter"
+	"math"
 	"time"
 
 	"winnow/internal/aspect"
@@ -21,7 +22,7 @@ type RunRow struct {
 func (r *Run) Rows(ctx context.Context, status StatusFilter, offset, limit int) ([]RunRow, error) {
 	return sqldb.View(ctx, r.db, func(tx *sqldb.Tx) ([]RunRow, error) {
 		var rows []RunRow
-		for row := range r.rows(tx, status) {
+		for row := range r.rows(tx, status, min(offset, math.MaxInt32)+min(limit, math.MaxInt32)) {
 			if len(rows) == limit {
 				break
 			}
@@ -33,11 +34,13 @@ func (r *Run) Rows(ctx context.Context, status StatusFilter, offset, limit int) 
 	})
 }
 
-func (r *Run) rows(tx *sqldb.Tx, status StatusFilter) iter.Seq[RunRow] {
+// rows yields at least the first n. The queries have limits because PostgreSQL sends a whole result, wanted or not.
+func (r *Run) rows(tx *sqldb.Tx, status StatusFilter, n int) iter.Seq[RunRow] {
+	commits := " FROM log l CROSS JOIN entity e WHERE l.run = $1 AND l.run <> 0 AND l.weight <> 0 AND e.id = l.entity AND " + status.condition()
 	return func(yield func(RunRow) bool) {
+		last := tx.Int("SELECT MAX(entity) FROM (SELECT DISTINCT l.entity"+commits+" ORDER BY l.entity LIMIT $2) opening", r.number, n)
 		lastURN := map[string]string{} // By aspect. An entity's commits come together, so this finds every repeat.
-		for row := range tx.Query(`SELECT e.urn, l.at, l.writes FROM log l CROSS JOIN entity e
-			WHERE l.run = $1 AND l.run <> 0 AND e.id = l.entity AND `+status.condition()+" ORDER BY l.entity, l.seq", r.number) {
+		for row := range tx.Query("SELECT e.urn, l.at, l.writes"+commits+" AND l.entity <= $2 ORDER BY l.entity, l.seq", r.number, last) {
 			var text, data string
 			var at int64
 			row.Scan(&text, &at, &data)
@@ -50,9 +53,8 @@ func (r *Run) rows(tx *sqldb.Tx, status StatusFilter) iter.Seq[RunRow] {
 				lastURN[w.aspect] = text
 			}
 		}
-		for row := range tx.Query(`SELECT e.urn, s.aspect FROM (
-				SELECT DISTINCT entity, aspect, at, identity FROM sample WHERE run = $1 AND run <> 0) s CROSS JOIN entity e
-			WHERE e.id = s.entity AND `+status.condition()+" ORDER BY s.entity, s.aspect", r.number) {
+		for row := range tx.Query(`SELECT e.urn, s.aspect FROM sample s CROSS JOIN entity e WHERE s.run = $1 AND s.run <> 0
+			AND `+firstOfRun+" AND e.id = s.entity AND "+status.condition()+" ORDER BY s.entity, s.aspect LIMIT $2", r.number, n) {
 			value := RunRow{WrittenAt: r.LastWriteAt()}
 			if row.Scan(&value.URN, &value.Aspect); !yield(value) {
 				return

@@ -39,6 +39,9 @@ type sampleWriter struct {
 // sameSample joins the rows s and o of the table sample on their identity.
 const sameSample = "o.entity = s.entity AND o.aspect = s.aspect AND o.at = s.at AND o.identity = s.identity"
 
+// firstOfRun is true of the row s if its run has no earlier write of the same value.
+const firstOfRun = "(s.seq = 0 OR NOT EXISTS (SELECT 1 FROM sample o WHERE " + sameSample + " AND o.seq < s.seq AND o.run = s.run))"
+
 func sampleDigest(name string, body []byte) int64 {
 	a, b := hashOf([]byte(name)), hashOf(body)
 	return int64(binary.LittleEndian.Uint64(a[:]) ^ binary.LittleEndian.Uint64(b[:]))

@@ -86,9 +86,7 @@ func (t tally) addLogs(tx *sqldb.Tx, table string) {
 // addSamples counts their time-series values that meet a condition on s, and the entities where a run has nothing else.
 func (t tally) addSamples(tx *sqldb.Tx, table, condition string, args ...any) {
 	chosen := " FROM " + table + " t CROSS JOIN sample s WHERE s.entity = t.id AND " + counted("s") + " AND " + condition
-	for row := range tx.Query("SELECT s.run, s.aspect, COUNT(*)"+chosen+`
-			AND (s.seq = 0 OR NOT EXISTS (SELECT 1 FROM sample o WHERE `+sameSample+` AND o.seq < s.seq AND o.run = s.run))
-			GROUP BY s.run, s.aspect
+	for row := range tx.Query("SELECT s.run, s.aspect, COUNT(*)"+chosen+" AND "+firstOfRun+` GROUP BY s.run, s.aspect
 		UNION ALL SELECT p.run, '', COUNT(*) FROM (SELECT DISTINCT s.run, s.entity`+chosen+`) p
 			WHERE NOT EXISTS (SELECT 1 FROM log l WHERE l.run = p.run AND l.run <> 0 AND l.entity = p.entity AND l.weight <> 0)
 			AND NOT EXISTS (SELECT 1 FROM sample s WHERE s.run = p.run AND s.run <> 0 AND s.entity = p.entity AND NOT (`+condition+`))

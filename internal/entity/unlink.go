@@ -51,7 +51,7 @@ func planUnlink(p *operation.Plan, urns string, args ...any) int64 {
 
 	changes, cuts := newChanges(p.Stage), cuts{}
 	untouched, entities := p.Batch("DELETE FROM referrer WHERE id IN (@rows)"), int64(0)
-	for r := range records(p.Tx, withWholeLogs("referrer"), nil) {
+	for r := range records(p.Tx, withWholeLogs("referrer")) {
 		packer := changes.packer(r)
 		gone := r.unlink(packer, cuts.of(p, r.id))
 		if len(gone) == 0 {

@@ -89,7 +89,7 @@ CREATE TABLE sample (
     body     BIGINT NOT NULL,
     PRIMARY KEY (entity, aspect, at, identity, seq)
 ) WITHOUT ROWID;
-CREATE INDEX sample_run ON sample (run, entity) WHERE run <> 0;
+CREATE INDEX sample_run ON sample (run, entity, aspect) WHERE run <> 0;
 
 CREATE TABLE sample_body (
     id   INTEGER PRIMARY KEY AUTOINCREMENT,
