@@ -162,7 +162,7 @@ func planEntityDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) {
 	if in.Mode == Hard {
 		verb = "Erases"
 	}
-	p.Say("%s %s.", verb, content.tally(entities))
+	p.Say("%s %s.", verb, content.phrase(entities))
 	p.SayCount("Includes %s.", edited, "hand-edited entity")
 	p.SayCount("Orphans %s.", orphans, "child entity")
 	if in.RemoveReferences {

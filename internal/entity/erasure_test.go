@@ -20,15 +20,21 @@ import (
 // secretPattern finds a secret, or the first part of one, and the number of its entity.
 var secretPattern = regexp.MustCompile(`zq([0-9]{5})[a-z]{8}`)
 
+// onSQLite returns a fixture and the folder of its database.
+func onSQLite(t *testing.T, clock func() time.Time) (*fixture, string) {
+	folder := t.TempDir()
+	db := must(sqldb.OpenSQLite(t.Context(), filepath.Join(folder, "winnow.db"), clock))
+	t.Cleanup(func() { must(0, db.Close()) })
+	runner := operation.NewRunner(db, nil)
+	return &fixture{Service: entity.New(runner), t: t, ctx: t.Context(), runner: runner}, folder
+}
+
 // TestErasedContentIsInNoFile deletes in random order from rows of many sizes, so that SQLite moves the survivors
 // between pages before their own turn comes.
 func TestErasedContentIsInNoFile(t *testing.T) {
 	const entities, rounds = 3000, 12
-	folder, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
-	db := must(sqldb.OpenSQLite(t.Context(), filepath.Join(folder, "winnow.db"), time.Now))
-	defer func() { must(0, db.Close()) }()
-	runner := operation.NewRunner(db, nil)
-	f := &fixture{Service: entity.New(runner), t: t, ctx: t.Context(), runner: runner}
+	f, folder := onSQLite(t, time.Now)
+	random := rand.New(rand.NewPCG(1, 2))
 
 	name := func(i int) string { return fmt.Sprintf("urn:li:dataset:(urn:li:dataPlatform:hive,t%d,PROD)", i) }
 	secret := func(i int) string {
@@ -75,11 +81,8 @@ func TestErasedContentIsInNoFile(t *testing.T) {
 
 // The caller hangs up after the commit, with two of three batches of remnants to go.
 func TestRemnantsWaitUnseenUntilTheyAreDrained(t *testing.T) {
-	folder := t.TempDir()
-	db := must(sqldb.OpenSQLite(t.Context(), filepath.Join(folder, "winnow.db"), time.Now))
-	defer func() { must(0, db.Close()) }()
-	runner := operation.NewRunner(db, nil)
-	f := &fixture{Service: entity.New(runner), t: t, ctx: t.Context(), runner: runner}
+	f, folder := onSQLite(t, time.Now)
+	runner := f.runner
 	var writes []aspect.Write
 	for i := range 4100 {
 		writes = append(writes, newWrite("run", fmt.Sprintf("urn:li:tag:%05d", i), "notes", aspect.Upsert, fmt.Sprintf(`{"a": "zq%05dabcdefgh"}`, i)))
@@ -110,6 +113,33 @@ func TestRemnantsWaitUnseenUntilTheyAreDrained(t *testing.T) {
 	must(f.Ingest(f.ctx, []aspect.Write{newWrite("later", "urn:li:tag:04099", "notes", aspect.Upsert, `{"a": "new"}`)}))
 	must(0, runner.Drain(f.ctx))
 	want(operation.Done, 1, false)
+}
+
+// The caller hangs up at the first reading of the clock after its transaction's last step, which is after the commit.
+func TestTheJanitorEmptiesTheLogForACallerThatHungUp(t *testing.T) {
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	erased := false
+	f, folder := onSQLite(t, func() time.Time {
+		if erased {
+			hangUp()
+		}
+		return time.Now()
+	})
+	erase := f.runner.OnRemnants
+	f.runner.OnRemnants = func(tx *sqldb.Tx, ids string, args ...any) { erase(tx, ids, args...); erased = true }
+	must(0, f.runner.DB.Shrink(f.ctx)) // One scrub is owed at the start.
+	must(f.Ingest(f.ctx, []aspect.Write{newWrite("run", datasets[0], "notes", aspect.Upsert, `{"a": "zq00001abcdefgh"}`)}))
+
+	must(f.Rollback(ctx, entity.RollbackInput{RunID: "run"}, force))
+	if len(secretsIn(folder)) == 0 {
+		t.Fatal("the caller did not hang up in time")
+	}
+	must(0, f.runner.DB.Shrink(f.ctx))
+	if found := secretsIn(folder); len(found) > 0 {
+		t.Errorf("secrets are left: %v", found)
+	}
+	f.check()
 }
 
 // secretsIn returns the file in which each entity's secrets are.

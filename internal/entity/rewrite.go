@@ -100,7 +100,8 @@ func (r *record) writes(yield func(*write) bool) {
 	}
 }
 
-// erase takes the lost values out of their bundles, unless another aspect has the same body there.
+// erase takes the lost values out of their bundles, unless another aspect has the same body there. With only a stretch of
+// the log, suffices has shown that each value in those bundles is either lost or used within the stretch.
 func (c *changes) erase(r *record, lost []address) {
 	kept := map[int64]map[hash]bool{}
 	for _, a := range lost {

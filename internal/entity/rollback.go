@@ -102,7 +102,7 @@ func (b *rollback) plan(name string) {
 	b.OnApply(func() { b.Exec("DELETE FROM log WHERE run = $1 AND run <> 0", b.run) })
 	restored, hidden := b.reviseAll()
 
-	b.Say("Rolls back %s, which deletes %s.", name, Content{b.report.AspectsDeleted, b.report.TimeseriesValues}.tally(deleted))
+	b.Say("Rolls back %s, which deletes %s.", name, Content{b.report.AspectsDeleted, b.report.TimeseriesValues}.phrase(deleted))
 	b.SayCount("Reverts %s.", b.report.AspectsReverted, "aspect")
 	if b.nuke {
 		b.SayCount("That includes %s with the additions of others.", unsafe, "unsafe entity")
@@ -113,8 +113,8 @@ func (b *rollback) plan(name string) {
 	b.SayCount("Hides %s again.", hidden, "revived entity")
 }
 
-// firstReach is how many commits on each side of the run's are read at first.
-const firstReach = 2
+// A rollback reads firstReach commits on each side of the run's, and then reachGrowth times as many with each pass.
+const firstReach, reachGrowth = 2, 8
 
 // sort fills the scratch table touched with the entities concerned, their fates, and where the run is in their logs.
 func (b *rollback) sort() {
@@ -149,8 +149,8 @@ func (b *rollback) touch(concerned string) {
 func (b *rollback) reviseAll() (restored, hidden int64) {
 	b.Scratch("flipped", "(urn TEXT NOT NULL, deleted BOOLEAN NOT NULL)")
 	changes, flipped := newChanges(b.Stage), b.Batch("INSERT INTO flipped @rows")
-	putOff := b.Batch("UPDATE touched SET reach = 8 * reach WHERE id IN (@rows)")
-	for reach, more := firstReach, true; more; reach *= 8 {
+	putOff := b.Batch(fmt.Sprintf("UPDATE touched SET reach = %d * reach WHERE id IN (@rows)", reachGrowth))
+	for reach, more := firstReach, true; more; reach *= reachGrowth {
 		more = false
 		pass := fmt.Sprint("SELECT id, oldest - reach AS low, newest + reach AS high FROM touched WHERE reach = ", reach)
 		for r := range records(b.Tx, pass) {
@@ -190,9 +190,10 @@ func (b *rollback) revise(c *changes, r *record, gone []write) (parked bool) {
 	r.rehidden = r.rehidden || r.deleted && !r.stored.deleted && !parked
 	r.settle(b.Now)
 
-	b.Cover(r.urn.Text, len(gone), r.storedDigest, r.stored.deleted, r.deleted)
+	// The order of the entities depends on how much of each log had to be read.
+	b.CoverMember(r.urn.Text, len(gone), r.storedDigest, r.stored.deleted, r.deleted)
 	for _, revision := range c.rewrite(c.packer(r), gone) {
-		b.Cover(revision.aspect, string(revision.after[:]))
+		b.CoverMember(r.urn.Text, revision.aspect, string(revision.after[:]))
 		switch {
 		case revision.aspect == aspect.Status:
 		case revision.after == hash{}:

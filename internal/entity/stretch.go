@@ -91,8 +91,8 @@ func (r *record) stillNamed(gone *write) bool {
 	return true
 }
 
-// settlesStanding reports whether some commits leave an entity deleted or live whatever it was before them. It is
-// certain to be live after a status that says so, or once two runs have defined it, since at most one of them hid it.
+// settlesStanding reports whether an entity is certain to be live at some point of these commits, so that earlier ones do
+// not count: after a status that says so, or once two runs have defined it, since at most one of them hid it.
 func settlesStanding(log []commit) bool {
 	var definer int64
 	return slices.ContainsFunc(log, func(c commit) bool {

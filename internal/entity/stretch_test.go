@@ -1,11 +1,13 @@
 package entity_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
 	"winnow/internal/aspect"
 	"winnow/internal/entity"
+	"winnow/internal/operation"
 )
 
 // Each history has something, further from the run than a rollback first reads, that decides the outcome. The check
@@ -59,5 +61,26 @@ func TestRollbackLeavesFarCommitsUnread(t *testing.T) {
 	}
 	must(f.delete(f.ctx, entity.DeleteInput{Selector: entity.Selector{URN: &datasets[0]}, Mode: entity.Hard}, force))
 	f.exec("DELETE FROM tally WHERE run IN (8, 22)") // Their writes could not be counted off.
+	f.check()
+}
+
+func TestARollbacksPlanDoesNotDependOnHowMuchWasRead(t *testing.T) {
+	f := newFixture(t)
+	describe := func(run string, urns ...string) {
+		for _, urn := range urns {
+			must(f.Ingest(f.ctx, []aspect.Write{newWrite(run, urn, properties, aspect.Upsert, "{}")}))
+		}
+	}
+	must(f.Ingest(f.ctx, []aspect.Write{
+		newWrite("first", datasets[0], "notes", aspect.Upsert, "{}"), newWrite("first", datasets[1], properties, aspect.Upsert, "{}"),
+	}))
+	describe("second", datasets[:2]...)
+	describe("third", datasets[:2]...)
+	in := entity.RollbackInput{RunID: "first"}
+	ctx, cancel := context.WithCancel(f.ctx)
+	plan := must(f.Rollback(ctx, in, operation.Options{DryRun: true})).Plan
+	cancel()
+	describe("fourth", datasets[0])
+	must(f.Rollback(f.ctx, in, operation.Options{Plan: &plan}))
 	f.check()
 }

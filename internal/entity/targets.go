@@ -16,8 +16,8 @@ type Content struct {
 	TimeseriesValues int64
 }
 
-// tally counts some entities and this content, for a summary.
-func (c Content) tally(entities int64) string {
+// phrase counts some entities and this content, for a summary.
+func (c Content) phrase(entities int64) string {
 	return operation.Tally(operation.Count{Name: "entity", Count: entities}, operation.Count{Name: "aspect", Count: c.Aspects},
 		operation.Count{Name: "time-series value", Count: c.TimeseriesValues})
 }

@@ -21,7 +21,9 @@ type Plan struct {
 	runner *Runner
 	impact *Impact
 	digest hash.Hash
-	steps  []func()
+	// members is the sum of the hashes that CoverMember has made.
+	members [2]uint64
+	steps   []func()
 	// field and line are buffers for the digest.
 	field, line []byte
 }
@@ -33,18 +35,31 @@ func (x *execution) makePlan(tx *sqldb.Tx, id int64) (*Plan, error) {
 	}
 	p.Cover(x.Kind, string(x.input))
 	err := x.plan(p)
+	p.Cover(p.members[0], p.members[1])
 	p.impact.Plan = hex.EncodeToString(p.digest.Sum(nil)[:16])
 	return p, tx.Result(err)
 }
 
 // Cover adds strings, numbers and booleans to the digest: if they differ next time, the plan has changed.
 func (p *Plan) Cover(values ...any) {
+	p.digest.Write(p.encode(values))
+}
+
+// CoverMember is Cover for one member of a set, whose order does not count.
+func (p *Plan) CoverMember(values ...any) {
+	sum := sha256.Sum256(p.encode(values))
+	for i := range p.members {
+		p.members[i] += binary.LittleEndian.Uint64(sum[8*i:])
+	}
+}
+
+func (p *Plan) encode(values []any) []byte {
 	p.line = p.line[:0]
 	for _, value := range values {
 		p.field = fmt.Append(p.field[:0], value)
 		p.line = appendField(p.line, p.field)
 	}
-	p.digest.Write(p.line)
+	return p.line
 }
 
 // CoverRows adds the rows of a query to the digest. They must come in a fixed order.

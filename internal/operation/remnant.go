@@ -2,6 +2,7 @@ package operation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"winnow/internal/sqldb"
@@ -33,14 +34,15 @@ func (r *Runner) eraseBatch(tx *sqldb.Tx, operation int64) {
 }
 
 // overwrite makes what an operation has deleted unreadable: its remnants, and the copies in the database's log.
+// Scrub is called even if it is bound to fail, since that is how the janitor learns that one is owed.
 func (r *Runner) overwrite(ctx context.Context, operation int64) error {
+	return errors.Join(r.eraseRemnants(ctx, operation), r.DB.Scrub(ctx))
+}
+
+func (r *Runner) eraseRemnants(ctx context.Context, operation int64) error {
 	for {
-		first, err := r.DB.Counter("SELECT MIN(id) FROM remnant WHERE operation = $1", operation)(ctx)
-		if err != nil {
+		if first, err := r.DB.Counter("SELECT MIN(id) FROM remnant WHERE operation = $1", operation)(ctx); first == 0 {
 			return err
-		}
-		if first == 0 {
-			return r.DB.Scrub(ctx)
 		}
 		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error {
 			tx.Lock(fmt.Sprint("remnants ", operation))

@@ -30,7 +30,7 @@ type Options struct {
 	Force          bool
 	Reason         string
 	IdempotencyKey *string
-	// NoWait returns at commit, and leaves the objects to the janitor.
+	// NoWait leaves the objects to the janitor. What the database held is erased before the call returns in any case.
 	NoWait bool
 	// SkipEmpty records nothing if the plan destroys nothing. It is for the janitor's passes.
 	SkipEmpty bool

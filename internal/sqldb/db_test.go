@@ -45,6 +45,19 @@ func TestFirstFailureEndsTheTransaction(t *testing.T) {
 	}
 }
 
+func TestAStatementInsideAnothersRowsFails(t *testing.T) {
+	db := testdb.Open(t, new(testdb.Clock))
+	err := db.Write(t.Context(), sqldb.Shared, func(tx *sqldb.Tx) error {
+		for range tx.Query("SELECT 1") {
+			tx.Exec(addHold, "inside")
+		}
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "rows of another") || holds(t, db) != 0 {
+		t.Fatalf("got %v and %d rows", err, holds(t, db))
+	}
+}
+
 func TestInterruptedWriteCommitsNothing(t *testing.T) {
 	db := testdb.Open(t, new(testdb.Clock))
 	ctx, cancel := context.WithCancel(t.Context())

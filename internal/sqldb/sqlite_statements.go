@@ -43,7 +43,7 @@ type (
 	}
 )
 
-// cachingConn relies on Tx.Query's rule that a statement ends before the next one begins.
+// cachingConn relies on Tx, which lets no statement begin before the last has ended.
 type cachingConn struct {
 	sqliteConn
 	statements *simplelru.LRU[string, sqliteStatement]

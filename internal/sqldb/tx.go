@@ -17,10 +17,12 @@ type Tx struct {
 	// Now is the transaction's one reading of the clock, in milliseconds.
 	Now int64
 
-	ctx     context.Context
-	tx      *sql.Tx
-	engine  engine
-	err     error
+	ctx    context.Context
+	tx     *sql.Tx
+	engine engine
+	err    error
+	// reading is set while the rows of a query are open.
+	reading bool
 	scratch []string
 	lastIDs map[string]int64
 }
@@ -65,9 +67,17 @@ func (tx *Tx) commit() error {
 	return tx.err
 }
 
+// ready reports whether a statement may begin.
+func (tx *Tx) ready() bool {
+	if tx.reading {
+		tx.Fail(errors.New("a statement was begun while the rows of another were open"))
+	}
+	return tx.Err() == nil
+}
+
 // Exec runs a statement and returns how many rows it changed.
 func (tx *Tx) Exec(query string, args ...any) int64 {
-	if tx.Err() != nil {
+	if !tx.ready() {
 		return 0
 	}
 	result, err := tx.tx.ExecContext(tx.ctx, tx.engine.dml(query), args...)
@@ -101,7 +111,7 @@ func (r Row) Width() int {
 // Query yields a query's rows. The loop's body must not run other statements: a connection does one thing at a time.
 func (tx *Tx) Query(query string, args ...any) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		if tx.Err() != nil {
+		if !tx.ready() {
 			return
 		}
 		rows, err := tx.tx.QueryContext(tx.ctx, query, args...)
@@ -109,7 +119,11 @@ func (tx *Tx) Query(query string, args ...any) iter.Seq[Row] {
 			tx.Fail(err)
 			return
 		}
-		defer func() { tx.Fail(errors.Join(rows.Close(), rows.Err())) }()
+		tx.reading = true
+		defer func() {
+			tx.reading = false
+			tx.Fail(errors.Join(rows.Close(), rows.Err()))
+		}()
 		for tx.err == nil && rows.Next() {
 			if !yield(Row{tx, rows}) {
 				return
