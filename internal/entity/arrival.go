@@ -262,9 +262,10 @@ func (a *arrival) saveLinks(c *changes, d *draft, writes []placed, changed bool)
 		old := links{}
 		old.addCurrent(d.aspect, a.body(before))
 		for target, l := range old {
-			if all[target] == l {
+			switch all[target] {
+			case l:
 				delete(all, target)
-			} else if all[target] == (link{}) {
+			case link{}:
 				delete(all, target)
 				c.links.Add(target, a.id, d.aspect, "", int64(0))
 			}
