@@ -22,7 +22,7 @@ func (s *Service) Histories(ctx context.Context, aspects []*Aspect, first int) (
 		var loaded []*record // One entity's aspects come together, and share its log.
 		for i, a := range aspects {
 			if i == 0 || a.entity != aspects[i-1].entity {
-				loaded = loadRecords(tx, withWholeLogs("(SELECT CAST($1 AS BIGINT) AS id) one"), nil, a.entity)
+				loaded = loadRecords(tx, withWholeLogs("(SELECT CAST($1 AS BIGINT) AS id) one"), a.entity)
 			}
 			all[i] = []*AspectVersion{}
 			for _, r := range loaded {

@@ -67,7 +67,7 @@ func (a *arrival) count(t tally, runs map[string]int64) {
 		t.note(a.id, key.run, key.aspect, 0)
 	}
 	for _, c := range a.log {
-		t.noteWrites(a.id, c.run, c.writes, 1)
+		t.noteWrites(a.id, c.run, c.writes)
 	}
 	for _, w := range a.input {
 		if aspect.ClassOf(w.Aspect) == aspect.ClassTimeseries {

@@ -4,12 +4,13 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"sync"
 
 	"winnow/internal/sqldb"
 )
 
 const (
-	// chunkCommits is about how many commits are in memory at once during a pass over many records.
+	// chunkCommits is about how many commits a chunk has. A pass holds three chunks at a time.
 	chunkCommits = 1024
 	// smallBundle is the stored size up to which a bundle is fetched before it is needed.
 	smallBundle = 8 << 10
@@ -21,16 +22,37 @@ func withWholeLogs(table string) string {
 }
 
 // chunks yields entities in order of id, some at a time. The query source gives the column id, and as low and high the
-// ends of the stretch of each log to read. damage may be nil. The loop's body may run statements.
+// ends of the stretch of each log to read. damage may be nil. The loop's body may run statements, but the next chunk has
+// been read by then.
 func chunks(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[[]*record] {
-	rest := " FROM (" + source + ") source WHERE id > $1"
 	return func(yield func([]*record) bool) {
+		// Decoding is a third of loading, and needs no transaction. So it runs on another core, a chunk ahead.
+		var decoding sync.WaitGroup
+		defer decoding.Wait()
+		var ready rawChunk
+		for next := range rawChunks(tx, source, damage) {
+			decoding.Wait()
+			decoding.Go(next.decode)
+			if ready != nil && !yield(ready.records()) {
+				return
+			}
+			ready = next
+		}
+		if decoding.Wait(); ready != nil {
+			yield(ready.records())
+		}
+	}
+}
+
+func rawChunks(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[rawChunk] {
+	rest := " FROM (" + source + ") source WHERE id > $1"
+	return func(yield func(rawChunk) bool) {
 		for after, size := int64(0), 16; ; {
-			last := tx.Int("SELECT MAX(id) FROM (SELECT id"+rest+" ORDER BY id LIMIT $2) chunk", after, size)
+			last := tx.NthOrLast(size, "SELECT id"+rest+" ORDER BY id", after)
 			if last == 0 {
 				return
 			}
-			chunk, commits := loadRecords(tx, "SELECT *"+rest+" AND id <= $2", damage, after, last), 1
+			chunk, commits := readChunk(tx, "SELECT *"+rest+" AND id <= $2", damage, after, last), 1
 			for _, r := range chunk {
 				commits += len(r.log)
 			}
@@ -62,33 +84,6 @@ func records(tx *sqldb.Tx, source string) iter.Seq[*record] {
 			withBundles = 2*opened > len(chunk)
 		}
 	}
-}
-
-// loadRecords loads all that a source gives.
-func loadRecords(tx *sqldb.Tx, source string, damage func(error), args ...any) []*record {
-	var all []*record
-	byID := map[int64]*record{}
-	for row := range tx.Query("SELECT "+recordColumns+`, k.low > 1, EXISTS (SELECT 1 FROM log WHERE log.entity = k.id AND log.seq > k.high)
-		FROM (`+source+") k CROSS JOIN entity e CROSS JOIN head h WHERE e.id = k.id AND h.entity = k.id ORDER BY k.id", args...) {
-		r := &record{tx: tx, damage: damage}
-		r.scan(row, &r.older, &r.newer)
-		all, byID[r.id] = append(all, r), r
-	}
-	var id int64
-	var c commit
-	var data string
-	fields := []any{&id, &c.seq, &c.run, &c.at, &c.operation, &data}
-	for row := range tx.Query("SELECT l.entity, l.seq, l.run, l.at, l.operation, l.writes FROM ("+source+`) k
-		CROSS JOIN log l WHERE l.entity = k.id AND l.seq >= k.low AND l.seq <= k.high ORDER BY k.id, l.seq`, args...) {
-		if row.Scan(fields...); byID[id] != nil {
-			r := byID[id]
-			var err error
-			c.writes, err = decodeWrites(data)
-			r.fail(err)
-			r.log = append(r.log, c)
-		}
-	}
-	return all
 }
 
 // fetchBundles loads the first few small bundles that each log points to, which spares most of them a statement.

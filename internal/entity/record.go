@@ -57,20 +57,29 @@ const (
 
 // scan reads recordColumns, and then more.
 func (r *record) scan(row sqldb.Row, more ...any) {
-	var text, slots string
+	r.fail(r.decode(r.scanEncoded(row, more...)))
+}
+
+// scanEncoded is the part of scan that needs the row. It returns the head as it is stored.
+func (r *record) scanEncoded(row sqldb.Row, more ...any) (slots string) {
 	row.Scan(append([]any{
-		&r.id, &text, &r.creator, &r.parkedBy, &r.deletedAt, &r.deletedBy, &r.hider, &r.edited, &r.rehidden,
+		&r.id, &r.urn.Text, &r.creator, &r.parkedBy, &r.deletedAt, &r.deletedBy, &r.hider, &r.edited, &r.rehidden,
 		&r.storedDigest, &slots,
 	}, more...)...)
 	r.deleted = r.deletedAt != 0
 	r.stored = r.state
-	var err error
-	r.urn, err = urn.Parse(text)
-	if r.urn.Text = text; err != nil {
-		r.fail(fmt.Errorf("%w: the URN does not parse", errDamaged))
-	}
+	return slots
+}
+
+// decode is the rest of scan. It does not touch the transaction.
+func (r *record) decode(slots string) (err error) {
 	r.head, err = decodeHead(slots)
-	r.fail(err)
+	parsed, parseErr := urn.Parse(r.urn.Text)
+	if parseErr != nil {
+		return fmt.Errorf("%w: the URN does not parse", errDamaged)
+	}
+	r.urn = parsed
+	return err
 }
 
 func (r *record) fail(err error) {

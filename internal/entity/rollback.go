@@ -144,6 +144,22 @@ func (b *rollback) touch(concerned string) {
 		b.run, b.nuke)
 }
 
+// countAdditions counts the current aspects of the unsafe entities, status aside, that others wrote last.
+func (b *rollback) countAdditions() (n int64) {
+	for row := range b.Query("SELECT h.slots FROM touched t CROSS JOIN head h WHERE t.fate = $1 AND h.entity = t.id", fateUnsafe) {
+		var data string
+		row.Scan(&data)
+		h, err := decodeHead(data)
+		b.Fail(err)
+		for _, s := range h.slots {
+			if s.run != b.run && s.aspect != aspect.Status {
+				n++
+			}
+		}
+	}
+	return n
+}
+
 // reviseAll takes the run out of the entities that remain, and lists those that come back or are hidden again.
 // An entity of whose log too little was read is put off to the next pass, which reads more.
 func (b *rollback) reviseAll() (restored, hidden int64) {
@@ -190,10 +206,7 @@ func (b *rollback) revise(c *changes, r *record, gone []write) (parked bool) {
 	r.rehidden = r.rehidden || r.deleted && !r.stored.deleted && !parked
 	r.settle(b.Now)
 
-	// The order of the entities depends on how much of each log had to be read.
-	b.CoverMember(r.urn.Text, len(gone), r.storedDigest, r.stored.deleted, r.deleted)
 	for _, revision := range c.rewrite(c.packer(r), gone) {
-		b.CoverMember(r.urn.Text, revision.aspect, string(revision.after[:]))
 		switch {
 		case revision.aspect == aspect.Status:
 		case revision.after == hash{}:
@@ -202,5 +215,7 @@ func (b *rollback) revise(c *changes, r *record, gone []write) (parked bool) {
 			b.report.AspectsReverted++
 		}
 	}
+	// The order of the entities depends on how much of each log had to be read.
+	b.CoverMember(r.urn.Text, int64(len(gone)), r.stored.deleted, r.deleted, r.storedDigest, r.digest())
 	return parked
 }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"time"
 
-	"winnow/internal/aspect"
 	"winnow/internal/sqldb"
 )
 
@@ -38,7 +37,7 @@ func (r *Run) Rows(ctx context.Context, status StatusFilter, offset, limit int) 
 func (r *Run) rows(tx *sqldb.Tx, status StatusFilter, n int) iter.Seq[RunRow] {
 	commits := " FROM log l CROSS JOIN entity e WHERE l.run = $1 AND l.run <> 0 AND l.weight <> 0 AND e.id = l.entity AND " + status.condition()
 	return func(yield func(RunRow) bool) {
-		last := tx.Int("SELECT MAX(entity) FROM (SELECT DISTINCT l.entity"+commits+" ORDER BY l.entity LIMIT $2) opening", r.number, n)
+		last := tx.NthOrLast(n, "SELECT DISTINCT l.entity AS id"+commits+" ORDER BY l.entity", r.number)
 		lastURN := map[string]string{} // By aspect. An entity's commits come together, so this finds every repeat.
 		for row := range tx.Query("SELECT e.urn, l.at, l.writes"+commits+" AND l.entity <= $2 ORDER BY l.entity, l.seq", r.number, last) {
 			var text, data string
@@ -61,20 +60,4 @@ func (r *Run) rows(tx *sqldb.Tx, status StatusFilter, n int) iter.Seq[RunRow] {
 			}
 		}
 	}
-}
-
-// countAdditions counts the current aspects of the unsafe entities, status aside, that others wrote last.
-func (b *rollback) countAdditions() (n int64) {
-	for row := range b.Query("SELECT h.slots FROM touched t CROSS JOIN head h WHERE t.fate = $1 AND h.entity = t.id", fateUnsafe) {
-		var data string
-		row.Scan(&data)
-		h, err := decodeHead(data)
-		b.Fail(err)
-		for _, s := range h.slots {
-			if s.run != b.run && s.aspect != aspect.Status {
-				n++
-			}
-		}
-	}
-	return n
 }

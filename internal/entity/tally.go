@@ -44,12 +44,12 @@ func (t tally) note(entity, run int64, name string, step int64) {
 	}
 }
 
-func (t tally) noteWrites(entity, run int64, writes []write, step int64) {
+func (t tally) noteWrites(entity, run int64, writes []write) {
 	for i := range writes {
-		t.note(entity, run, writes[i].aspect, step)
+		t.note(entity, run, writes[i].aspect, 1)
 	}
 	if len(writes) > 0 {
-		t.note(entity, run, anyAspect, step)
+		t.note(entity, run, anyAspect, 1)
 	}
 }
 
@@ -79,7 +79,7 @@ func (t tally) addLogs(tx *sqldb.Tx, table string) {
 		counted("l") + " ORDER BY t.id") {
 		row.Scan(&entity, &run, &data)
 		writes, _ := decodeWrites(data) // Damage must not keep an entity from being erased, and Check reports it.
-		t.noteWrites(entity, run, writes, 1)
+		t.noteWrites(entity, run, writes)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"strconv"
 
 	"winnow/internal/fault"
 	"winnow/internal/sqldb"
@@ -56,7 +57,16 @@ func (p *Plan) CoverMember(values ...any) {
 func (p *Plan) encode(values []any) []byte {
 	p.line = p.line[:0]
 	for _, value := range values {
-		p.field = fmt.Append(p.field[:0], value)
+		switch v := value.(type) { // These are covered for each entity, where fmt would take a twentieth of a dry run.
+		case string:
+			p.field = append(p.field[:0], v...)
+		case int64:
+			p.field = strconv.AppendInt(p.field[:0], v, 10)
+		case bool:
+			p.field = strconv.AppendBool(p.field[:0], v)
+		default:
+			p.field = fmt.Append(p.field[:0], v)
+		}
 		p.line = appendField(p.line, p.field)
 	}
 	return p.line

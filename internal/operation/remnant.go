@@ -25,7 +25,7 @@ func (p *Plan) EraseRemnants(table string) {
 }
 
 func (r *Runner) eraseBatch(tx *sqldb.Tx, operation int64) {
-	last := tx.Int("SELECT MAX(id) FROM (SELECT id FROM remnant WHERE operation = $1 ORDER BY id LIMIT $2) batch", operation, remnantBatch)
+	last := tx.NthOrLast(remnantBatch, "SELECT id FROM remnant WHERE operation = $1 ORDER BY id", operation)
 	if last != 0 {
 		const batch = " FROM remnant WHERE operation = $1 AND id <= $2"
 		r.OnRemnants(tx, "SELECT id"+batch, operation, last)

@@ -170,6 +170,12 @@ func (tx *Tx) Int(query string, args ...any) int64 {
 	return n.Int64
 }
 
+// NthOrLast returns the nth id that a query gives in rising order, or its last one if there are fewer, or zero. It is
+// for cutting work into ranges. The query has the one column id, and ends with its ORDER BY.
+func (tx *Tx) NthOrLast(n int, query string, args ...any) int64 {
+	return tx.Int("SELECT MAX(id) FROM ("+query+" LIMIT $"+strconv.Itoa(len(args)+1)+") first_ids", append(args, n)...)
+}
+
 // Exists reports whether a query has any row.
 func (tx *Tx) Exists(query string, args ...any) bool {
 	var found bool
