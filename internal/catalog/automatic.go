@@ -5,18 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"winnow/internal/fault"
 	"winnow/internal/operation"
 	"winnow/internal/sqldb"
 )
 
-const (
-	maxKeep = 50_000
-	// uploadLife is how long a blob waits for its first publication.
-	uploadLife = 24 * time.Hour
-)
+const maxKeep = 50_000
 
 // SetAutomaticVersionDeletionInput says how many of a catalog's newest versions to keep.
 type SetAutomaticVersionDeletionInput struct {
@@ -80,7 +75,7 @@ func (c *Catalog) allowedMinimum(tx *sqldb.Tx) int64 {
 }
 
 // Tend makes one pass of background work: automatic version deletion, and the expiry of uploads that were never
-// published. With nothing to do, it only reads two small indexes. A failure in one catalog does not stop the others.
+// published. It looks only at the catalogs that have too many versions, and a failure in one does not stop the others.
 // Expired uploads are queued, and go with the next Runner.Drain.
 func (s *Service) Tend(ctx context.Context) error {
 	var due []SetMinimumVersionInput
@@ -121,18 +116,4 @@ func (s *Service) trim(ctx context.Context, in SetMinimumVersionInput) error {
 		return nil
 	})
 	return err
-}
-
-// expiredUpload also covers what a crash has left between reserving a blob and committing it.
-const expiredUpload = "uses = 0 AND created_at <= $1"
-
-func uploadCutoff(tx *sqldb.Tx) int64 { return tx.Now - uploadLife.Milliseconds() }
-
-// expireUploads runs alone, so that no publication is taking up one of the blobs at that moment.
-func (s *Service) expireUploads(ctx context.Context) error {
-	defer s.runner.Wake()
-	return s.db.Write(ctx, sqldb.Exclusive, func(tx *sqldb.Tx) error {
-		eraseBlobs(tx, 0, expiredUpload, uploadCutoff(tx))
-		return nil
-	})
 }

@@ -28,13 +28,19 @@ type Partition struct {
 // Checksum returns the data's SHA-256, in hex.
 func (p *Partition) Checksum() string { return hex.EncodeToString(p.checksum) }
 
-// shown selects the revisions r that version $2 shows in layer $1.
-const shown = "r.layer = $1 AND r.since <= $2 AND r.until > $2"
-
 // slice is a layer at a version. A volatile layer is the same at all of them.
 type slice struct {
 	layer   *Layer
 	version int64
+}
+
+// shown selects the revisions r of the slice, given its layer as $1 and its version as $2. Those of the catalog's latest
+// version have an index of their own, so reading them costs the same however many versions are kept.
+func (c *Catalog) shown(s slice) string {
+	if s.version == c.latest {
+		return "r.layer = $1 AND r.since <= $2 AND r.until = " + forever
+	}
+	return "r.layer = $1 AND r.since <= $2 AND r.until > $2"
 }
 
 // slice resolves a caller's layer and version, which is the latest if it is nil.
@@ -46,10 +52,10 @@ func (c *Catalog) slice(tx *sqldb.Tx, layerID string, version *int64) (slice, er
 	return slice{layer, *version}, c.checkVersion(*version)
 }
 
-// partitions returns those that meet a condition, whose arguments start at $3.
-func (s slice) partitions(tx *sqldb.Tx, condition string, args ...any) []*Partition {
+// partitions returns those of a slice that meet a condition, whose arguments start at $3.
+func (c *Catalog) partitions(tx *sqldb.Tx, s slice, condition string, args ...any) []*Partition {
 	rows := tx.Query(`SELECT r.name, NULLIF(r.since, 0), b.object_key, b.size, b.checksum
-		FROM revision r CROSS JOIN data_blob b WHERE b.id = r.blob_id AND `+shown+" AND "+condition,
+		FROM revision r CROSS JOIN data_blob b WHERE b.id = r.blob_id AND `+c.shown(s)+" AND "+condition,
 		append([]any{s.layer.key, s.version}, args...)...)
 	found := sqldb.Collect(rows, func(p *Partition) []any {
 		return []any{&p.Name, &p.Version, &p.DataHandle, &p.Size, &p.checksum}
@@ -70,7 +76,7 @@ func (c *Catalog) Partition(ctx context.Context, layer, name string, version *in
 		if err != nil {
 			return nil, err
 		}
-		if found := s.partitions(tx, "r.name = $3 LIMIT 1", name); len(found) > 0 {
+		if found := c.partitions(tx, s, "r.name = $3 LIMIT 1", name); len(found) > 0 {
 			return found[0], nil
 		}
 		return nil, nil
@@ -100,7 +106,7 @@ func (c *Catalog) Partitions(ctx context.Context, layer string, version *int64, 
 		if s.layer.Type == Volatile {
 			s.version = 0
 		}
-		found := s.partitions(tx, "r.name > $3 ORDER BY r.name LIMIT $4", after, reader.Limit())
+		found := c.partitions(tx, s, "r.name > $3 ORDER BY r.name LIMIT $4", after, reader.Limit())
 		key := func(p *Partition) []any { return []any{s.version, p.Name} }
 		return page.Of(reader, found, key, func(ctx context.Context) (int64, error) { return c.count(ctx, s) }), nil
 	})
@@ -113,6 +119,6 @@ func (c *Catalog) count(ctx context.Context, s slice) (int64, error) {
 				return 0, err
 			}
 		}
-		return tx.Int("SELECT COUNT(*) FROM revision r WHERE "+shown, s.layer.key, s.version), nil
+		return tx.Int("SELECT COUNT(*) FROM revision r WHERE "+c.shown(s), s.layer.key, s.version), nil
 	})
 }

@@ -18,10 +18,9 @@ type Savings struct {
 
 // Savings reads the catalog's ended revisions once, however many versions it has.
 func (c *Catalog) Savings(ctx context.Context) (*Savings, error) {
-	return sqldb.View(ctx, c.db, func(tx *sqldb.Tx) (*Savings, error) {
-		c, err := load(c.db, tx, c.ID)
-		if err != nil || c.latest == 0 {
-			return &Savings{}, err
+	return view(ctx, c, func(tx *sqldb.Tx, c *Catalog) (*Savings, error) {
+		if c.latest == 0 {
+			return &Savings{}, nil
 		}
 		versions := c.latest - c.minimum + 1
 		s := &Savings{MinimumVersion: c.MinimumVersion(), Objects: make([]int64, versions), Bytes: make([]int64, versions)}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"time"
 
 	"winnow/internal/fault"
 	"winnow/internal/objstore"
@@ -91,5 +92,21 @@ func (s *Service) findBlob(ctx context.Context, handle string) (*blob, error) {
 	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*blob, error) {
 		b := findBlobs(tx, []string{handle})[idOf(handle)]
 		return b, checkHandle(b, handle)
+	})
+}
+
+// uploadLife is how long a blob waits for its first publication.
+const uploadLife = 24 * time.Hour
+
+// expiredUpload also covers what a crash has left between reserving a blob and committing it.
+const expiredUpload = "uses = 0 AND created_at <= $1"
+
+func uploadCutoff(tx *sqldb.Tx) int64 { return tx.Now - uploadLife.Milliseconds() }
+
+// expireUploads runs alone, so that no publication is taking up one of the blobs at that moment.
+func (s *Service) expireUploads(ctx context.Context) error {
+	return s.db.Write(ctx, sqldb.Exclusive, func(tx *sqldb.Tx) error {
+		eraseBlobs(tx, 0, expiredUpload, uploadCutoff(tx))
+		return nil
 	})
 }

@@ -53,14 +53,9 @@ func (s *Service) needVersion(tx *sqldb.Tx, id string, version int64) error {
 	return c.checkVersion(version)
 }
 
-// PlaceHold protects a remaining version, and with it every later one, from deletion.
+// PlaceHold protects a remaining version, and with it every later one, from deletion. The input names one.
 func (s *Service) PlaceHold(ctx context.Context, in operation.HoldInput) (*operation.Hold, error) {
-	return s.runner.PlaceHold(ctx, in, func(tx *sqldb.Tx) error {
-		if in.Catalog == nil {
-			return fault.Invalid("a hold on a catalog version needs catalog and version")
-		}
-		return s.needVersion(tx, *in.Catalog, *in.Version)
-	})
+	return s.runner.PlaceHold(ctx, in, func(tx *sqldb.Tx) error { return s.needVersion(tx, *in.Catalog, *in.Version) })
 }
 
 // Versions returns a page of the remaining versions, newest first.
