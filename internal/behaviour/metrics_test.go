@@ -53,6 +53,7 @@ func TestMetrics(t *testing.T) {
 	w.Config.JanitorInterval = time.Hour
 	w.Restart()
 	process.Until(t, "the janitor's pass shows", func() bool { return !strings.Contains(w.metrics(), neverTended) })
+	w.equal("its duration is unset", strings.Contains(w.metrics(), "winnow_janitor_last_success_duration_seconds 0\n"), false)
 }
 
 // deadStore is on a mount that has stopped answering, where a call does not even end with its context.

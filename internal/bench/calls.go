@@ -16,6 +16,7 @@ func callWorkload(s *server) {
 	s.ingestDatasets("run-1", 1)
 	s.call(`mutation { createCatalog(input: {id: "map", layers: [{id: "tiles"}]}) { id } }`, nil)
 	s.publishAll(*entities / 10)
+	s.idleJanitor()
 	s.graphQLCalls()
 	s.routeCalls()
 	s.commandCalls()

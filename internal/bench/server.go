@@ -101,10 +101,10 @@ func peakMemoryOf(process *os.Process) (peak string, known bool) {
 
 // post sends a JSON body, and returns the answer.
 func (s *server) post(path string, body []byte) gjson.Result {
-	return s.send(http.MethodPost, path, body)
+	return gjson.ParseBytes(s.send(http.MethodPost, path, body))
 }
 
-func (s *server) send(method, path string, body []byte) gjson.Result {
+func (s *server) send(method, path string, body []byte) []byte {
 	request := must(http.NewRequest(method, s.url+path, bytes.NewReader(body)))
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+token)
@@ -114,11 +114,10 @@ func (s *server) send(method, path string, body []byte) gjson.Result {
 	answer := must(io.ReadAll(response.Body))
 	s.busy += time.Since(start)
 	check(response.Body.Close())
-	result := gjson.ParseBytes(answer)
-	if response.StatusCode >= http.StatusMultipleChoices || result.Get("errors").Exists() {
+	if response.StatusCode >= http.StatusMultipleChoices || gjson.GetBytes(answer, "errors").Exists() {
 		check(fmt.Errorf("%s: %s: %.500s", path, response.Status, answer))
 	}
-	return result
+	return answer
 }
 
 type object = map[string]any

@@ -134,6 +134,9 @@ func historyWorkload(s *server) {
 	s.median("one publication", n, func(round int) { s.publish(round, []int{round % 100}) })
 	s.read("a page of versions", `{ catalog(id: "map") { versions { nodes { version } } } }`)
 	s.read("the newest partitions", `{ catalog(id: "map") { partitions(layer: "tiles") { nodes { name } } } }`)
+	s.read("the partitions of the middle version",
+		fmt.Sprintf(`{ catalog(id: "map") { partitions(layer: "tiles", version: %d) { nodes { name } } } }`, n/2))
+	s.idleJanitor()
 	s.read("what each minimum would free", `{ catalog(id: "map") { savings { bytes } } }`)
 	s.operate("delete all but the latest", "setMinimumVersion", fmt.Sprintf(`input: {catalog: "map", version: %d}`, n),
 		"versionsDeleted", "versionsDeleted", n-1)
@@ -169,6 +172,7 @@ func binWorkload(s *server) {
 			after, more = info.Get("endCursor").Str, info.Get("hasNextPage").Bool()
 		}
 	})
+	s.idleJanitor()
 	s.read("a sweep that finds nothing", "mutation { sweep { plan } }")
 	s.read("every URN of a dry run", `mutation { restoreEntity(input: {filter: {env: "PROD"}}, dryRun: true) { entities { urnFile } } }`)
 	s.operate("restore everything", "restoreEntity", `input: {filter: {env: "PROD"}}`, countEntities, "entities.totalCount", *entities)

@@ -23,12 +23,12 @@ const queueTimeout = 2 * time.Second
 
 // Metrics has a registry of its own, so that several servers can share a process.
 type Metrics struct {
-	registry       *prometheus.Registry
-	requests       *prometheus.CounterVec
-	durations      *prometheus.HistogramVec
-	operations     *prometheus.CounterVec
-	objects, bytes *prometheus.CounterVec
-	tended         prometheus.Gauge
+	registry        *prometheus.Registry
+	requests        *prometheus.CounterVec
+	durations       *prometheus.HistogramVec
+	operations      *prometheus.CounterVec
+	objects, bytes  *prometheus.CounterVec
+	tended, tending prometheus.Gauge
 }
 
 // New measures a runner, which must not be in use yet.
@@ -51,6 +51,9 @@ func New(runner *operation.Runner) *Metrics {
 		}, []string{"route"}),
 		tended: factory.NewGauge(prometheus.GaugeOpts{
 			Name: "winnow_janitor_last_success_timestamp_seconds", Help: "When a pass of the janitor last ended without a failure.",
+		}),
+		tending: factory.NewGauge(prometheus.GaugeOpts{
+			Name: "winnow_janitor_last_success_duration_seconds", Help: "How long the janitor's last pass without a failure took.",
 		}),
 	}
 	factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "winnow_queued_objects", Help: "Objects still to be moved or erased."}, func() float64 {
@@ -84,8 +87,11 @@ func (m *Metrics) Measure(route func(*http.Request) string, next http.Handler) h
 	})(next)
 }
 
-// Tended notes that a pass of the janitor has succeeded.
-func (m *Metrics) Tended() { m.tended.SetToCurrentTime() }
+// Tended notes that a pass of the janitor has succeeded, and how long it took.
+func (m *Metrics) Tended(took time.Duration) {
+	m.tending.Set(took.Seconds())
+	m.tended.SetToCurrentTime()
+}
 
 func (m *Metrics) ran(call operation.Call, err error) {
 	outcome := "APPLIED"

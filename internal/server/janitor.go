@@ -36,9 +36,10 @@ func (s *Server) tend(ctx context.Context) error {
 	if err := checkNotPaused(s.config.DataDir); err != nil {
 		return err
 	}
+	start := time.Now()
 	if err := s.App.Tend(ctx); err != nil {
 		return err
 	}
-	s.metrics.Tended()
+	s.metrics.Tended(time.Since(start))
 	return nil
 }
