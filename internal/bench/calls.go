@@ -90,12 +90,16 @@ func (s *server) graphQLCalls() {
 func (s *server) routeCalls() {
 	const get, post = http.MethodGet, http.MethodPost
 	const proposal = `{"proposal": {"entityUrn": "URN", "aspectName": "%s", "aspect": {"value": %q}, "systemMetadata": {"runId": "%s"}}}`
-	scroll := must(json.Marshal(object{"query": `{ scrollAcrossEntities(input: {query: "*", count: 100, orFilters: [{and: [{field: "platform.keyword",
-		values: ["urn:li:dataPlatform:s3"]}]}]}) { searchResults { entity { urn } } } }`}))
+	scroll := func(input string) string {
+		return string(must(json.Marshal(object{
+			"query": `{ scrollAcrossEntities(input: {query: "*", count: 100, ` + input + "}) { searchResults { entity { urn } } } }",
+		})))
+	}
 	for _, c := range []struct{ name, method, path, body string }{
 		{"DataHub: get one", get, "/entitiesV2/ESCAPED_URN", ""},
 		{"DataHub: get one aspect", get, "/aspects/ESCAPED_URN?aspect=ownership&version=0", ""},
-		{"DataHub: scroll a page", post, "/api/graphql", string(scroll)},
+		{"DataHub: a page of two platforms", post, "/api/graphql", scroll(`orFilters: [{and: [{field: "platform.keyword", values: ["s3", "hive"]}]}]`)},
+		{"DataHub: a page of three types", post, "/api/graphql", scroll("types: [CHART, DASHBOARD, DATASET]")},
 		{"DataHub: list the runs", post, "/runs?action=list", `{"pageOffset": 0, "pageSize": 100}`},
 		{"DataHub: describe a run", post, "/runs?action=describe", `{"runId": "run-1"}`},
 		{"DataHub: ingest one aspect", post, "/aspects?action=ingestProposal", fmt.Sprintf(proposal, "domains", `{"domains":[]}`, "sink-ROUND")},

@@ -76,6 +76,10 @@ func seriesWorkload(s *server) {
 	middle := time.Unix(int64(n/2), 0).UTC().Format(time.RFC3339)
 	s.read("a page from the middle", fmt.Sprintf(`{ entity(urn: %q) { timeseries(aspect: "datasetProfile", startTime: %q) { nodes { value } } } }`,
 		dataset(0), middle))
+	s.ingest("run-2", 1, 1, func(int) []json.RawMessage {
+		return one(proposal(dataset(0), "datasetProfile", "UPSERT", `{"timestampMillis":1,"rowCount":1}`))
+	})
+	s.rollBack("roll back a run of one value", "run-2", "timeseriesValues", 1)
 	s.operate("delete the later half", "deleteEntity", fmt.Sprintf(`input: {urn: %q, mode: HARD, aspect: "datasetProfile", startTime: %q}`,
 		dataset(0), middle), "timeseriesValues", "timeseriesValues", n-n/2)
 	s.rollBack("roll back the rest", "run-1", "timeseriesValues", n/2)

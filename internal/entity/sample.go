@@ -169,7 +169,7 @@ func planSampleRollback(p *operation.Plan, run int64) int64 {
 	var writes, changed, digest int64
 	sqldb.First(p.Query(`SELECT COUNT(*), COALESCE(SUM(s.digest >> 32), 0), COUNT(*) FILTER (WHERE NOT s.replaced AND
 			s.digest IS DISTINCT FROM (SELECT o.digest FROM sample o WHERE `+otherRun+` ORDER BY o.seq DESC LIMIT 1))
-		FROM touched t CROSS JOIN sample s WHERE s.entity = t.id AND `+ofRun, run), &writes, &digest, &changed)
+		FROM sample s CROSS JOIN touched t WHERE t.id = s.entity AND `+ofRun, run), &writes, &digest, &changed)
 	p.Cover(writes, digest, changed)
 	if writes == 0 {
 		return 0

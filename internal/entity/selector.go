@@ -1,6 +1,7 @@
 package entity
 
 import (
+	"cmp"
 	"strings"
 
 	"winnow/internal/fault"
@@ -53,7 +54,8 @@ func (f *Filter) condition(args *sqldb.Args) (string, error) {
 	contains := func(column, text string) string {
 		return column + " LIKE " + args.Add("%"+escapeLike(fold(text))+"%") + ` ESCAPE '\'`
 	}
-	conditions := []string{"TRUE"}
+	// Each test is as plain as can be, so that the database can answer several of one column from its index, in order.
+	var conditions []string
 	for _, field := range []struct {
 		name  string
 		text  *string
@@ -61,7 +63,10 @@ func (f *Filter) condition(args *sqldb.Args) (string, error) {
 	}{
 		{"entityType", f.EntityType, func(text string) string { return "e.type = " + args.Add(fold(text)) }},
 		{"platform", f.Platform, func(text string) string {
-			return "e.platform <> '' AND e.platform = " + args.Add(strings.TrimPrefix(fold(text), "urn:li:dataplatform:"))
+			if name := strings.TrimPrefix(fold(text), "urn:li:dataplatform:"); name != "" {
+				return "e.platform = " + args.Add(name)
+			}
+			return "FALSE" // The column is empty for the entities that have no platform.
 		}},
 		{"env", f.Env, func(text string) string { return contains("e.envs", separator+text+separator) }},
 		{"query", f.Query, func(text string) string { return contains("e.names", text) }},
@@ -86,7 +91,7 @@ func (f *Filter) condition(args *sqldb.Args) (string, error) {
 			return "", fault.At(err, "filter.container")
 		}
 	}
-	return strings.Join(conditions, " AND "), nil
+	return cmp.Or(strings.Join(conditions, " AND "), "TRUE"), nil
 }
 
 // Selector names entities in one of three ways.
