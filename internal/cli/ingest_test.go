@@ -89,21 +89,39 @@ func TestIngestSaysHowFarItGotBeforeARefusal(t *testing.T) {
 	s.Do(`{ entities { totalCount } }`).Want("entities.totalCount", "2")
 }
 
-func TestIngestSaysWhatIsInDoubtWhenTheConnectionFails(t *testing.T) {
-	s := apitest.Start(t)
+// proxy passes requests on to a server, but first gives to meddle each one whose body holds a text.
+func proxy(t *testing.T, s *apitest.Server, text string, meddle func(*http.Request)) (address string) {
+	t.Helper()
 	target, err := url.Parse(s.URL())
 	if err != nil {
 		t.Fatal(err)
 	}
-	flaky := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
-		if err != nil || bytes.Contains(body, []byte("urn:li:tag:c")) {
+		if err != nil {
 			panic(http.ErrAbortHandler)
+		}
+		if bytes.Contains(body, []byte(text)) {
+			meddle(r)
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
 	}))
-	defer flaky.Close()
-	output := pipeThrough(t, s, 9, largeRecords("a", "b", "c", "d"), "ingest", "--json", "--server", flaky.URL, "-")
-	wantMessage(t, output, "Written: 2 of 4 records", "Another 2 records went unconfirmed", `rollback --run-id "file-`)
+	t.Cleanup(front.Close)
+	return front.URL
+}
+
+func TestIngestSaysWhatIsInDoubtWhenTheConnectionFails(t *testing.T) {
+	s := apitest.Start(t)
+	flaky := proxy(t, s, "urn:li:tag:c", func(*http.Request) { panic(http.ErrAbortHandler) })
+	output := pipeThrough(t, s, 9, largeRecords("a", "b", "c", "d"), "ingest", "--json", "--server", flaky, "-")
+	wantMessage(t, output, "Written: 2 of 4 records", "Another 2 records went unconfirmed", `rollback --run-id "file-`, "server is running")
+}
+
+func TestIngestSaysHowFarItGotBeforeItsTokenWasRevoked(t *testing.T) {
+	s := apitest.Start(t)
+	revoking := proxy(t, s, "urn:li:tag:c", func(r *http.Request) { r.Header.Set("Authorization", "Bearer revoked") })
+	output := pipeThrough(t, s, 8, largeRecords("a", "b", "c"), "ingest", "--json", "--run-id", "r", "--server", revoking, "-")
+	wantMessage(t, output, "revoked", "Written: 2 of 3 records", `rollback --run-id "r"`, "WINNOW_TOKEN")
+	wantFields(t, output, "error.report.[runId,records]", `["r",2]`)
 }

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -92,14 +94,18 @@ func findToken(base *url.URL, dataDir string) string {
 
 // withConnectionHint adds what only the command line knows: which of its settings to look at.
 func withConnectionHint(err error) error {
+	var hint string
 	switch {
 	case fault.Is(err, fault.Unauthenticated):
-		return fault.New(fault.Unauthenticated,
-			"the token is missing, wrong or revoked; set WINNOW_TOKEN or, for a server on this machine, name its folder with --data-dir")
-	case fault.Is(err, fault.Unavailable):
-		return fmt.Errorf("%w\nCheck that the server is running, and that --server or WINNOW_SERVER names it", err)
+		hint = "Set WINNOW_TOKEN to a valid token or, for a server on this machine, name its folder with --data-dir"
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		hint = "If the server has a private certificate, name its authority with --tls-ca or WINNOW_TLS_CA"
+	case errors.As(err, new(client.NoAnswerError)):
+		hint = "Check that the server is running, and that --server or WINNOW_SERVER names it"
+	default:
+		return err
 	}
-	return err
+	return fmt.Errorf("%w\n%s", err, hint)
 }
 
 // open opens a file, or standard input for "-".

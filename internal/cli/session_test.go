@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"winnow/internal/auth"
+	"winnow/internal/fault"
 )
 
 func TestAFoundTokenStaysOnThisMachine(t *testing.T) {
@@ -20,5 +21,12 @@ func TestAFoundTokenStaysOnThisMachine(t *testing.T) {
 		if got := findToken(&url.URL{Host: host}, folder); got != want {
 			t.Errorf("%s gets the token %q", host, got)
 		}
+	}
+}
+
+func TestAServerThatAnswersIsNotSaidToBeDown(t *testing.T) {
+	refusal := fault.New(fault.Unavailable, "the store is not configured")
+	if got := withConnectionHint(refusal); got.Error() != refusal.Error() {
+		t.Errorf("got %q", got)
 	}
 }

@@ -47,5 +47,6 @@ func TestTLS(t *testing.T) {
 	t.Setenv("WINNOW_SERVER", start(t, "serve", "--tls-cert", "cert.pem").url)
 	want("tokens whoami --tls-ca cert.pem", "admin (ADMIN)")
 	want("tokens whoami", "x509: ")
+	want("tokens whoami", "--tls-ca")
 	want("tokens whoami --tls-ca key.pem", "no certificate")
 }

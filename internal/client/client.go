@@ -33,8 +33,13 @@ func New(server *url.URL, token string) *Client {
 	return &Client{server: server, token: token, http: &http.Client{CheckRedirect: stay}}
 }
 
+// NoAnswerError is an UNAVAILABLE that did not come from a server: nothing answered, or something other than Winnow did.
+type NoAnswerError struct{ error }
+
+func (e NoAnswerError) Unwrap() error { return e.error }
+
 // Do runs a query and decodes its "data" into result, which may be nil. A refusal is a *fault.Error with the server's
-// code; a server that gives no answer is UNAVAILABLE.
+// code; a server that gives no answer is a NoAnswerError.
 func (c *Client) Do(ctx context.Context, query string, vars Vars, result any) error {
 	body, err := json.Marshal(map[string]any{"query": query, "variables": vars})
 	if err != nil {
@@ -65,7 +70,7 @@ func (c *Client) Send(ctx context.Context, body io.Reader, result any) error {
 
 	var answer answer
 	if unmarshal(text, &answer) != nil || answer.Data == nil && len(answer.Errors) == 0 {
-		return fault.New(fault.Unavailable, "%s answered %q, but not as Winnow does", c.server.Redacted(), response.Status)
+		return NoAnswerError{fault.New(fault.Unavailable, "%s answered %q, but not as Winnow does", c.server.Redacted(), response.Status)}
 	}
 	return answer.decode(result)
 }
@@ -77,7 +82,7 @@ func (c *Client) noAnswer(ctx context.Context, err error) error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err // The wrapper would only repeat the address.
 	}
-	return fault.Wrap(err, fault.Unavailable, "no answer from %s", c.server.Redacted())
+	return NoAnswerError{fault.Wrap(err, fault.Unavailable, "no answer from %s", c.server.Redacted())}
 }
 
 // unmarshal matches names as encoding/json does, and is several times as fast on a large answer.
