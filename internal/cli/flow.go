@@ -42,9 +42,14 @@ func operationCommand(cmd *cobra.Command, prepare func(s *session, args []string
 			return f.previewOnly(ctx)
 		case f.call.output != "":
 			return fault.Invalid("--output saves the list of a dry run; add -n")
-		case f.plan.value != nil, f.force && f.key.value != nil:
-			// A plan has been previewed already, and the preview of a repeat could fail where the repeat would not.
-			return f.applyUnseen(ctx)
+		case f.plan.value != nil:
+			return f.applyUnseen(ctx) // A plan has been previewed already.
+		case f.key.value != nil:
+			// Only the real call recognises a repeat, whose preview would show nothing left to do, or fail. The server
+			// refuses a first call that needs consent or is blocked, and that one is previewed as usual.
+			if err := f.applyUnseen(ctx); !fault.Is(err, fault.ConfirmationRequired) && !fault.Is(err, fault.Blocked) {
+				return err
+			}
 		}
 		return f.previewAndApply(ctx)
 	})
