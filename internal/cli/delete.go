@@ -10,6 +10,7 @@ import (
 	"winnow/internal/aspect"
 	"winnow/internal/client"
 	"winnow/internal/fault"
+	"winnow/internal/operation"
 )
 
 type deleteFlags struct {
@@ -68,7 +69,7 @@ func (f *deleteFlags) call(s *session, _ []string) (*call, error) {
 			if count == 0 || input["removeReferences"] == true {
 				return false, nil
 			}
-			yes, err := s.ask(ctx, fmt.Sprintf("Also remove the %s that would be left?", quantity(count, "reference")))
+			yes, err := s.ask(ctx, fmt.Sprintf("Also remove the %s that would be left?", operation.Plural(count, "reference")))
 			input["removeReferences"] = yes
 			return yes, err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"winnow/internal/fault"
+	"winnow/internal/operation"
 	"winnow/internal/recordfile"
 )
 
@@ -53,6 +54,7 @@ snapshot of one moment.`,
 		if err := replaceFile(*output, export); err != nil {
 			return err
 		}
-		return s.print(totals, "Wrote %s to %s. Entities: %s.", countRecords(totals.Records), *output, humanize.Comma(totals.Entities))
+		return s.print(totals, "Wrote %s to %s. Entities: %s.",
+			operation.Plural(totals.Records, "record"), *output, humanize.Comma(totals.Entities))
 	})
 }

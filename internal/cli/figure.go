@@ -7,6 +7,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
+
+	"winnow/internal/operation"
 )
 
 // A figure is one field of an answer: how to ask for it, and how to show it as a row or a column of a table.
@@ -128,7 +130,7 @@ func showSize(v gjson.Result) []string {
 	if objects == 0 {
 		return nil
 	}
-	return []string{quantity(objects, "object") + ", " + humanize.IBytes(v.Get("bytes").Uint())}
+	return []string{operation.Plural(objects, "object") + ", " + humanize.IBytes(v.Get("bytes").Uint())}
 }
 
 func showPolicy(v gjson.Result) []string {
@@ -139,15 +141,8 @@ func showPolicy(v gjson.Result) []string {
 	if days := v.Get("deleteDataAfterDays").Int(); days == forever {
 		data = "kept in the recycle bin for ever"
 	} else if days > 0 {
-		data = "kept in the recycle bin for " + quantity(days, "day")
+		data = "kept in the recycle bin for " + operation.Plural(days, "day")
 	}
-	return []string{"deleted data is " + data, "soft-deleted entities are kept for " + quantity(v.Get("deleteMetadataAfterDays").Int(), "day")}
-}
-
-// quantity counts things whose plural ends in s.
-func quantity(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(n) + " " + noun
+	kept := operation.Plural(v.Get("deleteMetadataAfterDays").Int(), "day")
+	return []string{"deleted data is " + data, "soft-deleted entities are kept for " + kept}
 }

@@ -12,6 +12,7 @@ import (
 
 	"winnow/internal/client"
 	"winnow/internal/fault"
+	"winnow/internal/operation"
 )
 
 // flow takes a call through the steps that every operation shares: preview, show, ask, and apply what was shown.
@@ -123,7 +124,7 @@ func (f *flow) confirmedPreview(ctx context.Context) (report, error) {
 	switch {
 	case r.blocked():
 		return r, reportError{fault.New(fault.Blocked, "nothing was changed: clear the %s first; --force overrides none",
-			quantity(r.Get("blockers.#").Int(), "blocker")), r}
+			operation.Plural(r.Get("blockers.#").Int(), "blocker")), r}
 	case !needsConsent:
 		return r, nil
 	case !isTerminal(f.stdin):
@@ -197,7 +198,8 @@ func outcome(r report) string {
 	id := r.Get("operation.id")
 	text := fmt.Sprintf("Done: operation %s.", id)
 	if pending := r.Get("operation.pendingObjects").Int(); pending > 0 {
-		text += fmt.Sprintf(" The server has yet to move or erase %s; see \"winnow operations show %s\".", quantity(pending, "object"), id)
+		text += fmt.Sprintf(" The server has yet to move or erase %s; see \"winnow operations show %s\".",
+			operation.Plural(pending, "object"), id)
 	}
 	return text
 }

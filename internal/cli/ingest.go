@@ -13,6 +13,7 @@ import (
 	"winnow/internal/aspect"
 	"winnow/internal/datahub"
 	"winnow/internal/fault"
+	"winnow/internal/operation"
 	"winnow/internal/recordfile"
 )
 
@@ -156,13 +157,6 @@ func (in *ingestion) printTotals() error {
 		run = "as run " + t.RunID
 	}
 	return in.print(t, "Ingested %s %s. Entities: %s created, %s revived. Aspects: %s changed, %s unchanged. Time-series values: %s.",
-		countRecords(t.Records), run, humanize.Comma(t.EntitiesCreated), humanize.Comma(t.EntitiesRevived),
+		operation.Plural(t.Records, "record"), run, humanize.Comma(t.EntitiesCreated), humanize.Comma(t.EntitiesRevived),
 		humanize.Comma(t.AspectsChanged), humanize.Comma(t.AspectsUnchanged), humanize.Comma(t.TimeseriesValues))
-}
-
-func countRecords(n int64) string {
-	if n == 1 {
-		return "1 record"
-	}
-	return humanize.Comma(n) + " records"
 }

@@ -13,6 +13,7 @@ import (
 
 	"winnow/internal/aspect"
 	"winnow/internal/fault"
+	"winnow/internal/operation"
 	"winnow/internal/recordfile"
 )
 
@@ -125,12 +126,12 @@ func (in *ingestion) stopped(err error) error {
 	if in.totals.Records+inDoubt == 0 {
 		return fmt.Errorf("%w\nNothing was written", err)
 	}
-	state := fmt.Sprintf("Written: %s of %s.", humanize.Comma(in.totals.Records), countRecords(in.records))
+	state := fmt.Sprintf("Written: %s of %s.", humanize.Comma(in.totals.Records), operation.Plural(in.records, "record"))
 	if len(in.failed) > 0 {
 		state += fmt.Sprintf(" The batch that failed begins at %s; everything before it is written.", in.failed[0].batch.Start())
 	}
 	if inDoubt > 0 {
-		state += fmt.Sprintf(" Another %s went unconfirmed, and may be written too.", countRecords(inDoubt))
+		state += fmt.Sprintf(" Another %s went unconfirmed, and may be written too.", operation.Plural(inDoubt, "record"))
 	}
 	return reportError{fmt.Errorf("%w\n%s\n%s", err, state, in.undoAdvice()), in.totals}
 }
