@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -64,13 +63,17 @@ func (f *flow) previewOnly(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	writeList := func(w io.Writer) error {
+		_, err := io.WriteString(w, r.urnFile)
+		return err
+	}
 	switch f.call.output {
 	case "":
 	case "-":
-		_, err = io.WriteString(f.stdout, r.urnFile)
+		err = writeList(f.stdout)
 		f.stdout = f.stderr
 	default:
-		err = os.WriteFile(f.call.output, []byte(r.urnFile), 0o666)
+		err = replaceFile(f.call.output, writeList) // A URN that is cut short could name another entity.
 	}
 	if err != nil {
 		return fmt.Errorf("save the list: %w", err)
