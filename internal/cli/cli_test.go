@@ -135,6 +135,10 @@ func TestMistakesAreExplained(t *testing.T) {
 		{args: "--store file:///x", want: "NAME=URL"},
 		{args: "--store a=file:///x --store a=file:///y", want: "twice"},
 		{args: "--store a=ftp://user:SECRET@host/x", want: "file:///"},
+		{args: "serve --store a=/tmp/x", want: "file:///"},
+		{args: "serve --allow-origin https://a.example.com/", want: "--allow-origin"},
+		{args: "serve --tls-cert cert.pem", want: "go together"},
+		{args: "serve --listen 8080", want: "a host and a port"},
 		{args: "--no-auth --listen 0.0.0.0:0", want: "loopback only"},
 		{args: "demo --listen :0", variable: "WINNOW_NO_AUTH=true", want: "loopback only"},
 		{args: "serve", variable: "WINNOW_NO_AUTH=perhaps", want: "WINNOW_NO_AUTH"},
@@ -146,7 +150,7 @@ func TestMistakesAreExplained(t *testing.T) {
 			}
 			var output apitest.Buffer
 			status := cli.Run(t.Context(), strings.Fields(c.args), nil, &output, &output)
-			if text := output.String(); status == 0 || !strings.Contains(text, c.want) || strings.Contains(text, "SECRET") {
+			if text := output.String(); status != 2 || !strings.Contains(text, c.want) || strings.Contains(text, "SECRET") {
 				t.Errorf("exit status %d: %s", status, text)
 			}
 		})

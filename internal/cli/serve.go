@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"winnow/internal/fault"
 	"winnow/internal/limit"
 	"winnow/internal/server"
 )
@@ -84,10 +85,10 @@ func parseStores(values []string) (map[string]string, error) {
 	for _, value := range values {
 		name, url, ok := strings.Cut(strings.TrimSpace(value), "=")
 		if !ok || strings.Contains(name, "/") {
-			return nil, errors.New("--store takes NAME=URL, such as lake=file:///srv/lake")
+			return nil, fault.Invalid("--store takes NAME=URL, such as lake=file:///srv/lake")
 		}
 		if _, taken := stores[name]; taken {
-			return nil, fmt.Errorf("--store names %q twice", name)
+			return nil, fault.Invalid("--store names %q twice", name)
 		}
 		stores[name] = url
 	}

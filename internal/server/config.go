@@ -2,8 +2,6 @@ package server
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"net"
 	"regexp"
 	"strings"
@@ -12,6 +10,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"winnow/internal/auth"
+	"winnow/internal/fault"
 )
 
 // The defaults of a Config.
@@ -63,16 +62,16 @@ var strayAt = regexp.MustCompile(`://.*[/?#].*@`)
 
 func (c Config) check() error {
 	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
-		return fmt.Errorf("--listen takes a host and a port, such as %s: %w", DefaultListen, err)
+		return fault.Invalid("--listen takes a host and a port, such as %s: %v", DefaultListen, err)
 	}
 	if c.NoAuth && !auth.IsLoopback(c.Listen) {
-		return errors.New("--no-auth is accepted on loopback only: listen on 127.0.0.1, or leave it out")
+		return fault.Invalid("--no-auth is accepted on loopback only: listen on 127.0.0.1, or leave it out")
 	}
 	if err := c.AllowOrigins.Check(); err != nil {
-		return fmt.Errorf("--allow-origin: %w", err)
+		return fault.Invalid("--allow-origin: %v", err)
 	}
 	if strayAt.MatchString(c.Database) {
-		return errors.New("the database's URL has an @ after its host; percent-encode odd characters, such as / in a password as %2F")
+		return fault.Invalid("the database's URL has an @ after its host; percent-encode odd characters, such as / in a password as %%2F")
 	}
 	return nil
 }

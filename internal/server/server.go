@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"net"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 
 	"winnow/internal/app"
 	"winnow/internal/auth"
+	"winnow/internal/fault"
 	"winnow/internal/metrics"
 	"winnow/internal/operation"
 )
@@ -55,7 +57,7 @@ func (s *Server) open(ctx context.Context) error {
 	}
 	stores, err := openStores(s.config)
 	if err != nil {
-		return err
+		return blameFlags(err)
 	}
 	s.closers = append(s.closers, stores.Close)
 	db, err := openDatabase(ctx, s.config)
@@ -81,7 +83,15 @@ func (s *Server) open(ctx context.Context) error {
 	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", s.config.Listen); err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	return s.secure()
+	return blameFlags(s.secure())
+}
+
+// blameFlags makes INVALID_INPUT of a failure to use what the flags name, unless it is the file system that has refused.
+func blameFlags(err error) error {
+	if err == nil || errors.As(err, new(*fs.PathError)) {
+		return err
+	}
+	return fault.Invalid("%v", err)
 }
 
 // folderToken returns the token in the data folder, and makes it at the first start.
