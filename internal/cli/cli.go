@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -69,6 +70,7 @@ func newRoot() *cobra.Command {
 	root.Short = "Delete from a data catalog safely"
 	root.Long = "Winnow is a GraphQL server that makes deleting from a data catalog safe.\n" +
 		"Without a command it does what \"winnow serve\" does. To look around first, run \"winnow demo\"."
+	root.Version = version()
 	root.Args = nil // Lets cobra suggest a command for a mistyped one.
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetGlobalNormalizationFunc(normalizeFlag)
@@ -76,6 +78,14 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Entities", newList(), newGet(), newDelete(), newRestore(), newIngest(), newExport())
 	addGroup(root, "Data and retention", newCatalogs(), newAttach(), newPolicy(), newBin(), newHolds())
 	return root
+}
+
+// version is the tag or the commit that Go recorded in the build, or "(devel)" if it recorded neither.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }
 
 // addGroup adds commands under a heading in the help.
