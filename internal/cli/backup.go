@@ -22,7 +22,8 @@ func newBackup() *cobra.Command {
 		Short: "Copy the SQLite database and the default store, while the server runs",
 		Long: "Copy the SQLite database and the default store to a new folder. The server may be running.\n\n" +
 			"Give the server's own --data-dir and --store flags. Stores outside the data folder are not copied.\n" +
-			"To go back, stop the server and start it on a copy of the backup, with --data-dir.",
+			"To go back, stop the server and start it on a copy of the backup, with --data-dir. Review the holds and\n" +
+			"policies, and then remove " + backup.PauseFile + " from that folder: until then, nothing expires.",
 		Example: `  winnow backup --data-dir winnow-data backups/monday`,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {

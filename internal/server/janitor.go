@@ -21,7 +21,11 @@ func (s *Server) runJanitor(ctx context.Context, interval time.Duration) {
 			logger.Info().Msg("the janitor has caught up")
 		case err != nil && err.Error() != lastFailure:
 			lastFailure = err.Error()
-			logger.Error().Err(err).Msg("the janitor's pass failed; it will keep trying")
+			if pause := checkNotPaused(s.config.DataDir); pause != nil {
+				logger.Warn().Msg(pause.Error())
+			} else {
+				logger.Error().Err(err).Msg("the janitor's pass failed; it will keep trying")
+			}
 		}
 		select {
 		case <-ctx.Done():

@@ -13,9 +13,11 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/tidwall/gjson"
 
+	"winnow/internal/backup"
 	"winnow/internal/fault"
 	"winnow/internal/server"
 	"winnow/internal/testkit/apitest"
+	"winnow/internal/testkit/process"
 )
 
 // onSQLite is for tests of the database file, whichever engine the others run on.
@@ -128,4 +130,24 @@ func TestTheJanitorFollowsAPublication(t *testing.T) {
 	s.Do(`{ operations(first: 1) { nodes { actor report { ... on VersionDeletionReport { versionsDeleted } } } } }`).
 		Want("operations.nodes", `[{"actor": "janitor", "report": {"versionsDeleted": 1}}]`)
 	s.Check()
+}
+
+// awaitWarning waits for a line of the log that holds a text, which must be a warning.
+func awaitWarning(t *testing.T, s *apitest.Server, text string) {
+	t.Helper()
+	process.Until(t, "the log has "+text, func() bool { return strings.Contains(s.Log.String(), text) })
+	for line := range strings.Lines(s.Log.String()) {
+		if strings.Contains(line, text) && gjson.Get(line, "level").Str != "warn" {
+			t.Errorf("logged %s", line)
+		}
+	}
+}
+
+func TestAPausedJanitorIsNoFailure(t *testing.T) {
+	s := apitest.Start(t, apitest.WithConfig(func(c *server.Config) { c.JanitorInterval = time.Millisecond }))
+	note := filepath.Join(s.Config.DataDir, backup.PauseFile)
+	if err := os.WriteFile(note, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	awaitWarning(t, s, backup.PauseFile)
 }
