@@ -20,6 +20,7 @@ import (
 	"winnow/internal/fault"
 	"winnow/internal/metrics"
 	"winnow/internal/operation"
+	"winnow/internal/sqldb"
 )
 
 // There is no timeout on a whole request: a blob or an operation may rightly take very long.
@@ -148,6 +149,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer stop()
+	background.Go(func() { s.warnOfMissingStores(ctx) }) // It reads whole tables, so the start does not wait for it.
 	if interval := s.config.JanitorInterval; interval > 0 {
 		background.Go(func() { s.runJanitor(ctx, interval) })
 	}
@@ -175,4 +177,17 @@ func (s *Server) Serve(ctx context.Context) error {
 		return web.Close()
 	}
 	return nil
+}
+
+// warnOfMissingStores tells of each store that holds data and that this server was started without.
+func (s *Server) warnOfMissingStores(ctx context.Context) {
+	names, err := sqldb.View(ctx, s.App.Runner.DB, func(tx *sqldb.Tx) ([]string, error) { return app.StoresInUse(tx), nil })
+	if err != nil && ctx.Err() == nil {
+		s.config.Logger.Warn().Err(err).Msg("could not find out which stores hold data")
+	}
+	for _, name := range names {
+		if _, err := s.App.Runner.Stores.Need(name); err != nil {
+			s.config.Logger.Warn().Err(err).Msg("calls that need the data of a missing store will fail")
+		}
+	}
 }

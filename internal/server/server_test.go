@@ -151,3 +151,12 @@ func TestAPausedJanitorIsNoFailure(t *testing.T) {
 	}
 	awaitWarning(t, s, backup.PauseFile)
 }
+
+func TestAStartWithoutAStoreThatHoldsDataWarns(t *testing.T) {
+	s := apitest.Start(t, apitest.WithStore("lake"))
+	s.Upload("lake", []byte("tile"))
+	s.Stop()
+	delete(s.Config.Stores, "lake")
+	s.Restart()
+	awaitWarning(t, s, "--store lake=URL")
+}
