@@ -77,6 +77,10 @@ func (s service) ingestSnapshot(ctx context.Context, in snapshotInput) (any, err
 	return "success", s.ingest(ctx, [][]byte{record})
 }
 
+func (s service) ingest(ctx context.Context, records [][]byte) error {
+	return s.IngestAsDataHub(ctx, records, forced(false))
+}
+
 func missing(member string) error {
 	return fault.Invalid("the body needs the member %s", member)
 }
