@@ -94,7 +94,8 @@ func takeRequests(writes []aspect.Write) (others []aspect.Write, requests map[st
 }
 
 // grant soft-deletes and restores. A URN that does not exist is no error, because stateful connectors soft-delete the
-// job that will hold their checkpoint before they first write it.
+// job that will hold their checkpoint before they first write it. It still goes to the operation, whose report is the
+// only trace of a mistyped URN.
 func (a *App) grant(ctx context.Context, requests map[string]statusRequest, options operation.Options) error {
 	urns := slices.Sorted(maps.Keys(requests))
 	statuses, err := a.Entities.Statuses(ctx, urns)
@@ -108,6 +109,8 @@ func (a *App) grant(ctx context.Context, requests map[string]statusRequest, opti
 		status, exists := statuses[text]
 		plain := false // Scripts send "not removed" with everything that they write, and that is no restore.
 		switch {
+		case r.wanted == entity.StatusDeleted && status == entity.StatusDeleted:
+			// An operation would stop all writers to change nothing. A restore since the read just counts as the later call.
 		case r.wanted == entity.StatusDeleted:
 			hide.URNs = append(hide.URNs, text)
 		case status == entity.StatusDeleted:

@@ -28,6 +28,18 @@ func TestStatusOfNoRunIsAnOperation(t *testing.T) {
 	w.Check()
 }
 
+func TestOnlyASoftDeleteOfWhatIsAlreadyDeletedIsNoOperation(t *testing.T) {
+	w := start(t)
+	w.ingest(setRemoved(table, true))
+	w.ingest(setRemoved(table, true))
+	w.ingest(proposal(noRun, table, "status", `{"removed": true, "note": "old"}`))
+	w.get("/entitiesV2/"+table).Want("aspects.status.value", `{"removed": true, "note": "old"}`)
+	w.ingest(setRemoved(typo, true))
+	w.Do(`{ operations { nodes { report { ... on DeleteEntityReport { notFound } } } } }`).
+		Want("operations.nodes.#.report.notFound", "["+list(typo)+", []]")
+	w.Check()
+}
+
 func TestOtherWritesOfStatusAreNoOperations(t *testing.T) {
 	w := start(t)
 	w.ingest(
