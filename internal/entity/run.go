@@ -2,6 +2,7 @@ package entity
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"winnow/internal/aspect"
@@ -53,6 +54,30 @@ func (s *Service) runs(tx *sqldb.Tx, where string, args ...any) []*Run {
 	return sqldb.Collect(rows, func(r *Run) []any {
 		r.db = s.db
 		return []any{&r.number, &r.ID, &r.startedAt, &r.lastWriteAt, &r.rolledBack}
+	})
+}
+
+// RunSummary is a run's line in a list.
+type RunSummary struct {
+	ID          string
+	LastWriteAt time.Time
+	// Rows is the sum of the run's Aspects.
+	Rows int64
+}
+
+// RunSummaries lists up to limit runs, newest first, after passing over offset of them.
+func (s *Service) RunSummaries(ctx context.Context, includeRolledBack bool, offset, limit int) ([]RunSummary, error) {
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (all []RunSummary, _ error) {
+		for row := range tx.Query(`SELECT r.name, r.last_write_at,
+			(SELECT CAST(COALESCE(SUM(t.total), 0) AS BIGINT) FROM tally t WHERE t.run = r.id AND t.aspect <> $1)
+			FROM run r WHERE $2 OR NOT r.rolled_back ORDER BY r.id DESC LIMIT $3 OFFSET $4`, anyAspect, includeRolledBack, limit, offset) {
+			var summary RunSummary
+			var at int64
+			row.Scan(&summary.ID, &at, &summary.Rows)
+			summary.LastWriteAt = sqldb.Time(at)
+			all = append(all, summary)
+		}
+		return all, nil
 	})
 }
 
@@ -118,6 +143,45 @@ func (r *Run) Aspects(ctx context.Context) ([]operation.Count, error) {
 	return sqldb.View(ctx, r.db, func(tx *sqldb.Tx) ([]operation.Count, error) {
 		return counts(tx, "SELECT aspect, total FROM tally WHERE run = $1 AND aspect <> $2 AND total > 0 ORDER BY aspect", r.number, anyAspect), nil
 	})
+}
+
+// CurrentValues returns the value that each row's aspect has now, whoever wrote it, or nil where it has none.
+func (s *Service) CurrentValues(ctx context.Context, rows []RunRow) ([]json.RawMessage, error) {
+	type key struct{ urn, aspect string }
+	urns, names := map[string]bool{}, map[string]bool{}
+	for _, row := range rows {
+		urns[row.URN], names[row.Aspect] = true, true
+	}
+	entities, err := sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (found []*Entity, _ error) {
+		lookup := tx.Lookup("SELECT id, urn FROM entity WHERE urn IN (@rows)", func(row sqldb.Row) {
+			e := new(Entity)
+			row.Scan(&e.id, &e.URN)
+			found = append(found, e)
+		})
+		for text := range urns {
+			lookup.Add(text)
+		}
+		lookup.Flush()
+		return found, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	aspects, err := s.aspects(ctx, entities, func(name string) bool { return names[name] })
+	if err != nil {
+		return nil, err
+	}
+	current := map[key]json.RawMessage{}
+	for i, e := range entities {
+		for _, a := range aspects[i] {
+			current[key{e.URN, a.Name}] = a.Value
+		}
+	}
+	values := make([]json.RawMessage, len(rows))
+	for i, row := range rows {
+		values[i] = current[key{row.URN, row.Aspect}]
+	}
+	return values, nil
 }
 
 // runNames finds the names of runs within one transaction. An edit's run has none.

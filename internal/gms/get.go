@@ -84,21 +84,24 @@ func (s service) getAspect(r *http.Request) (any, error) {
 	return object{"version": 0, "aspect": object{datahub.ClassName(name): a.Value}}, nil
 }
 
-// aspect returns one of an entity's aspects, or nil.
+// aspect returns one aspect of a live or soft-deleted entity, or nil.
 func (s service) aspect(ctx context.Context, text, name string) (*entity.Aspect, error) {
 	u, err := urn.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.aspects(ctx, u)
-	if i := slices.IndexFunc(found, func(a *entity.Aspect) bool { return a.Name == name }); i >= 0 {
-		return found[i], nil
+	e, err := s.Entities.Entity(ctx, u.Text, true)
+	if e == nil {
+		return nil, err
 	}
-	return nil, err
+	found, err := e.Aspect(ctx, name)
+	if found != nil || err != nil || !aspect.IsKey(u.Type, name) {
+		return found, err
+	}
+	return impliedKey(u)
 }
 
-// aspects returns the aspects of a live or soft-deleted entity. DataHub gives every entity a key aspect, so one that
-// nobody has written is made from the URN.
+// aspects returns the aspects of a live or soft-deleted entity.
 func (s service) aspects(ctx context.Context, u urn.URN) ([]*entity.Aspect, error) {
 	e, err := s.Entities.Entity(ctx, u.Text, true)
 	if e == nil {
@@ -108,11 +111,24 @@ func (s service) aspects(ctx context.Context, u urn.URN) ([]*entity.Aspect, erro
 	if err != nil {
 		return nil, err
 	}
-	found, fields := all[0], u.Key()
-	if fields == nil || slices.ContainsFunc(found, func(a *entity.Aspect) bool { return aspect.IsKey(u.Type, a.Name) }) {
+	found := all[0]
+	if slices.ContainsFunc(found, func(a *entity.Aspect) bool { return aspect.IsKey(u.Type, a.Name) }) {
 		return found, nil
 	}
-	key := &entity.Aspect{Name: aspect.KeyName(u.Type)}
-	key.Value, err = json.Marshal(fields)
-	return append(found, key), err
+	key, err := impliedKey(u)
+	if key != nil {
+		found = append(found, key)
+	}
+	return found, err
+}
+
+// impliedKey stands in for a key aspect that nobody has written, since DataHub gives every entity one. It is nil if the
+// fields of the URN's type are not known.
+func impliedKey(u urn.URN) (*entity.Aspect, error) {
+	fields := u.Key()
+	if fields == nil {
+		return nil, nil
+	}
+	value, err := json.Marshal(fields)
+	return &entity.Aspect{Name: aspect.KeyName(u.Type), AspectVersion: entity.AspectVersion{Value: value}}, err
 }

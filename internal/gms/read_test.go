@@ -51,6 +51,20 @@ func TestDescribePagesARunsRows(t *testing.T) {
 	w.post(path, `{"runId": "run-0"}`).Want("value.#.urn", list(folder, tag))
 	w.post(path, `{"runId": "run-0", "includeSoft": true}`).Want("value.#.urn", list(folder, job, tag))
 	w.post(path, `{"runId": "run-0", "start": 1, "count": 1, "includeAspect": true}`).Want("value.#.aspect", `[{"name": "y"}]`)
+	w.post(path, `{"runId": "run-1", "includeAspect": true}`).
+		Want("value.#.aspectName", list("datasetProperties", "container", "datasetProperties", "datasetProfile", "datasetProfile")).
+		Want("value.#.aspect", `[{"name": "t1"}, {"container": "`+folder+`"}, {"name": "t2_tmp"}]`)
+}
+
+func TestListPagesTheRunsThatStand(t *testing.T) {
+	const path = "/runs?action=list"
+	w := start(t)
+	w.ingest(proposal("run-2", typo, "tagProperties", `{}`))
+	w.post(rollbackPath, `{"runId": "run-2"}`)
+	w.post(path, `{}`).Want("value.#.[runId,rows]", `[["run-1", 5], ["run-0", 3]]`)
+	w.post(path, `{"pageOffset": 1, "pageSize": 1}`).Want("value.#.runId", list("run-0"))
+	w.post(path, `{"pageSize": 2, "includeSoft": true}`).Want("value.#.[runId,rows]", `[["run-2", 0], ["run-1", 5]]`)
+	w.post(path, `{"pageOffset": 9000000000}`).Want("value", "[]")
 }
 
 // scroll searches with the members of an input besides query.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"math"
 	"slices"
 
 	"winnow/internal/aspect"
@@ -27,25 +26,12 @@ func (s service) listRuns(ctx context.Context, in listInput) (any, error) {
 	if err := checkWindow(in.Offset, in.Size); err != nil {
 		return nil, err
 	}
-	runs, err := collect(ctx, s.Entities.Runs, in.Offset, cmp.Or(in.Size, defaultRows), func(run *entity.Run) bool {
-		return in.IncludeSoft || run.Status() == entity.RunActive
-	})
-	if err != nil {
-		return nil, err
-	}
+	runs, err := s.Entities.RunSummaries(ctx, in.IncludeSoft, in.Offset, cmp.Or(in.Size, defaultRows))
 	list := make([]object, len(runs))
 	for i, run := range runs {
-		counts, err := run.Aspects(ctx)
-		if err != nil {
-			return nil, err
-		}
-		var rows int64
-		for _, c := range counts {
-			rows += c.Count
-		}
-		list[i] = object{"runId": run.ID, "rows": rows, "timestamp": run.LastWriteAt().UnixMilli()}
+		list[i] = object{"runId": run.ID, "rows": run.Rows, "timestamp": run.LastWriteAt.UnixMilli()}
 	}
-	return list, nil
+	return list, err
 }
 
 type describeInput struct {
@@ -89,19 +75,15 @@ func (s service) rows(ctx context.Context, in describeInput) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]row, len(found))
-	for i, r := range found {
-		rows[i] = row{RunID: run.ID, URN: r.URN, Aspect: r.Aspect, Timestamp: r.WrittenAt.UnixMilli()}
-		if !in.IncludeAspect {
-			continue
-		}
-		current, err := s.aspect(ctx, r.URN, r.Aspect)
-		if err != nil {
+	values := make([]json.RawMessage, len(found))
+	if in.IncludeAspect {
+		if values, err = s.Entities.CurrentValues(ctx, found); err != nil {
 			return nil, err
 		}
-		if current != nil {
-			rows[i].Value = current.Value
-		}
+	}
+	rows := make([]row, len(found))
+	for i, r := range found {
+		rows[i] = row{RunID: run.ID, URN: r.URN, Aspect: r.Aspect, Timestamp: r.WrittenAt.UnixMilli(), Value: values[i]}
 	}
 	return rows, nil
 }
@@ -139,13 +121,14 @@ func (s service) rollback(ctx context.Context, in rollbackInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	urns, err := collect(ctx, report.UnsafeEntities, 0, math.MaxInt, func(string) bool { return true })
-	if err != nil {
-		return nil, err
-	}
-	unsafe := make([]object, len(urns))
-	for i, text := range urns {
-		unsafe[i] = object{"urn": text}
+	unsafe := []object{}
+	for urns, err := range page.Chunks(ctx, report.UnsafeEntities) {
+		if err != nil {
+			return nil, err
+		}
+		for _, text := range urns {
+			unsafe = append(unsafe, object{"urn": text})
+		}
 	}
 	reverted := report.AspectsDeleted + report.AspectsReverted + report.TimeseriesValues
 	if reverted > 0 { // The client shows the sample as the first of these, and the report's figures leave status out.
@@ -156,23 +139,4 @@ func (s service) rollback(ctx context.Context, in rollbackInput) (any, error) {
 		"entitiesAffected": entities, "entitiesDeleted": entities, // The client prints the first as the number deleted.
 		"unsafeEntitiesCount": len(unsafe), "unsafeEntities": unsafe,
 	}, nil
-}
-
-// collect reads a paged list, and returns up to limit of the nodes that it keeps, after passing over offset of them.
-func collect[T any](
-	ctx context.Context, list func(context.Context, page.Request) (*page.Page[T], error), offset, limit int, keep func(T) bool,
-) ([]T, error) {
-	var all []T
-	for request := (page.Request{First: page.MaxSize}); ; {
-		p, err := list(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, slices.DeleteFunc(p.Nodes, func(node T) bool { return !keep(node) })...)
-		if !p.PageInfo.HasNextPage || len(all)-offset >= limit {
-			all = all[min(offset, len(all)):]
-			return all[:min(limit, len(all))], nil
-		}
-		request.After = *p.PageInfo.EndCursor
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"iter"
 	"strings"
 
 	"winnow/internal/fault"
@@ -38,6 +39,23 @@ type Page[T any] struct {
 // TotalCount counts the whole list. It can cost far more than the page, so it runs only when asked.
 func (p *Page[T]) TotalCount(ctx context.Context) (int64, error) {
 	return p.count(ctx)
+}
+
+// Chunks yields a whole list, a full page at a time. An error ends the sequence.
+func Chunks[T any](ctx context.Context, read func(context.Context, Request) (*Page[T], error)) iter.Seq2[[]T, error] {
+	return func(yield func([]T, error) bool) {
+		for request := (Request{First: MaxSize}); ; {
+			p, err := read(ctx, request)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if !yield(p.Nodes, nil) || !p.PageInfo.HasNextPage {
+				return
+			}
+			request.After = *p.PageInfo.EndCursor
+		}
+	}
 }
 
 // CheckSize refuses a page size that is out of range.

@@ -50,18 +50,15 @@ func (p *ReferencePage) TSVFile(ctx context.Context) (string, error) {
 // lines keeps the text in parts until the end, since a buffer that doubles would take more memory.
 func (read Reader[T]) lines(ctx context.Context, line func(T) string) (string, error) {
 	var parts []string
-	for request := (page.Request{First: page.MaxSize}); ; {
-		found, err := read(ctx, request)
+	for nodes, err := range page.Chunks(ctx, read) {
 		if err != nil {
 			return "", err
 		}
-		lines := make([]string, len(found.Nodes)+1)
-		for i, node := range found.Nodes {
+		lines := make([]string, len(nodes)+1)
+		for i, node := range nodes {
 			lines[i] = line(node)
 		}
-		if parts = append(parts, strings.Join(lines, "\n")); !found.PageInfo.HasNextPage {
-			return strings.Join(parts, ""), nil
-		}
-		request.After = *found.PageInfo.EndCursor
+		parts = append(parts, strings.Join(lines, "\n"))
 	}
+	return strings.Join(parts, ""), nil
 }
