@@ -2,8 +2,10 @@ package cli_test
 
 import (
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -51,4 +53,39 @@ func TestExportReadsEveryPage(t *testing.T) {
 	exported, report := roundTrip(t, s)
 	wantFields(t, report, "[records,entitiesCreated,timeseriesValues]", "[2090,1045,1045]")
 	wantFields(t, exported, "0.aspect.value", `"{\"name\":\"\\u00e9\\ud83d\\ude00\"}"`)
+}
+
+// seriesRecords gives each of 200 entities one value of every named time series. The URNs need escapes in a query.
+func seriesRecords(names ...string) string {
+	var records strings.Builder
+	for i := range 200 {
+		for _, name := range names {
+			fmt.Fprintf(&records, `{"entityUrn":"urn:li:tag:\"é😀\\<%d","aspectName":%q,"aspect":{"json":{"timestampMillis":%[1]d}}}`+"\n", i, name)
+		}
+	}
+	return records.String()
+}
+
+func TestExportReadsShortTimeSeriesTogether(t *testing.T) {
+	names := []string{"operation", "datasetProfile", "datasetUsageStatistics", "assertionRunEvent", "chartUsageStatistics"}
+	// Five series for each entity cost too much for one call.
+	for series, wantCalls := range map[int]int64{1: 1, 4: 1, 5: 1001} {
+		s := apitest.Start(t)
+		pipeThrough(t, s, 0, seriesRecords(names[:series]...), "ingest", "-")
+		var calls atomic.Int64
+		counting := proxy(t, s, "timeseries(", func(*http.Request) { calls.Add(1) })
+		wantFields(t, pipeThrough(t, s, 0, "", "export", "--server", counting), "#", fmt.Sprint(200*series))
+		if calls.Load() != wantCalls {
+			t.Errorf("%d series for each entity took %d calls, want %d", series, calls.Load(), wantCalls)
+		}
+	}
+}
+
+func TestNoCallAsksForWhatIsNotShown(t *testing.T) {
+	s := apitest.Start(t)
+	pipeThrough(t, s, 0, `{"entityUrn":"urn:li:tag:a","aspectName":"tagProperties","aspect":{"json":{}}}`, "ingest", "-")
+	for command, field := range map[string]string{"export": "timeseries(", "list": "platform"} {
+		watching := proxy(t, s, field, func(*http.Request) { t.Errorf("%s asks for %s", command, field) })
+		pipeThrough(t, s, 0, "", command, "--server", watching)
+	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"winnow/internal/client"
 	"winnow/internal/fault"
+	"winnow/internal/page"
 )
 
 // fetch runs a query that has one root field, and returns that field's value.
@@ -47,7 +48,7 @@ func listCommand(cmd *cobra.Command, l listing) *cobra.Command {
 				return err
 			}
 		}
-		nodes, cut, err := l.read(ctx, s.api, vars, int(*limit))
+		nodes, cut, err := l.read(ctx, s, vars, int(*limit))
 		if err != nil {
 			return err
 		}
@@ -59,23 +60,26 @@ func listCommand(cmd *cobra.Command, l listing) *cobra.Command {
 }
 
 // read returns the first nodes, and whether the limit has cut any off.
-func (l listing) read(ctx context.Context, api *client.Client, vars client.Vars, limit int) ([]json.RawMessage, bool, error) {
-	vars["first"] = client.MaxPageSize
+func (l listing) read(ctx context.Context, s *session, vars client.Vars, limit int) ([]json.RawMessage, bool, error) {
+	first := page.MaxSize
 	if limit > 0 {
-		vars["first"] = min(limit+1, client.MaxPageSize)
+		first = min(limit+1, first)
 	}
-	query := fmt.Sprintf(l.query, "nodes { "+selection(l.columns)+l.more+" } pageInfo { hasNextPage endCursor }")
-	nodes := []json.RawMessage{}
-	for node, err := range client.All[json.RawMessage](ctx, api, query, vars, l.path) {
+	fields := selection(l.columns)
+	if s.json {
+		fields += l.more
+	}
+	query := fmt.Sprintf(l.query, "nodes { "+fields+" } pageInfo { hasNextPage endCursor }")
+	all := []json.RawMessage{}
+	for nodes, err := range client.Pages[json.RawMessage](ctx, s.api, query, vars, l.path, first) {
 		if err != nil {
 			return nil, false, err
 		}
-		if limit > 0 && len(nodes) == limit {
-			return nodes, true, nil
+		if all = append(all, nodes...); limit > 0 && len(all) > limit {
+			return all[:limit], true, nil
 		}
-		nodes = append(nodes, node)
 	}
-	return nodes, false, nil
+	return all, false, nil
 }
 
 func (l listing) print(s *session, nodes []json.RawMessage) error {

@@ -22,19 +22,19 @@ func newClient(t *testing.T, address, token string) *client.Client {
 	return client.New(base, token)
 }
 
-func TestAllReadsEveryPage(t *testing.T) {
+func TestPagesReadsEveryPage(t *testing.T) {
 	s := apitest.Start(t)
 	if err := demo.Load(t.Context(), s.App(), s.StoreDir("default")); err != nil {
 		t.Fatal(err)
 	}
-	const query = `query($id: ID!, $after: String) {
-		run(id: $id) { entities(first: 4, after: $after) { nodes pageInfo { hasNextPage endCursor } } } }`
+	const query = `query($id: ID!, $first: Int!, $after: String) {
+		run(id: $id) { entities(first: $first, after: $after) { nodes pageInfo { hasNextPage endCursor } } } }`
 	read := func(id string) (urns []string, err error) {
-		for urn, err := range client.All[string](t.Context(), newClient(t, s.URL(), s.Token()), query, client.Vars{"id": id}, "run.entities") {
+		for nodes, err := range client.Pages[string](t.Context(), newClient(t, s.URL(), s.Token()), query, client.Vars{"id": id}, "run.entities", 4) {
 			if err != nil {
 				return nil, err
 			}
-			urns = append(urns, urn)
+			urns = append(urns, nodes...)
 		}
 		return urns, nil
 	}
@@ -44,6 +44,21 @@ func TestAllReadsEveryPage(t *testing.T) {
 	}
 	if _, err := read("nonsense"); !fault.Is(err, fault.NotFound) {
 		t.Errorf("an unknown run gives %v", err)
+	}
+}
+
+func TestFitHalvesDownToOne(t *testing.T) {
+	for limit, want := range map[int]int{200: 200, 60: 50, 0: 1} {
+		size := 200
+		_, err := client.Fit(&size, func() (any, error) {
+			if size > limit {
+				return nil, fault.New(fault.LimitExceeded, "too much")
+			}
+			return size, nil
+		})
+		if size != want || (err != nil) != (limit == 0) {
+			t.Errorf("a limit of %d gives %d, %v", limit, size, err)
+		}
 	}
 }
 

@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"winnow/internal/fault"
 )
-
-// MaxPageSize is the largest `first` that a server accepts.
-const MaxPageSize = 1000
 
 // Page is one page of a connection.
 type Page[T any] struct {
@@ -24,34 +22,67 @@ type Page[T any] struct {
 	}
 }
 
-// All yields the nodes of the connection at a path in a query's data, such as "run.entities", and asks for each page
-// when it is needed. The query takes `$after: String`, and selects `nodes` and `pageInfo { hasNextPage endCursor }`.
-// If a page is too large for the server, the variable first is halved. A null on the path is NOT_FOUND.
-// An error ends the sequence.
-func All[T any](ctx context.Context, c *Client, query string, vars Vars, path string) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
+// Pages yields the nodes of the connection at a path in a query's data, such as "run.entities", and asks for each page
+// when it is needed. The query takes `$first: Int!` and `$after: String`, and selects `nodes` and
+// `pageInfo { hasNextPage endCursor }`. Pages hold first nodes, or fewer if that is too much for the server.
+// A null on the path is NOT_FOUND. An error ends the sequence.
+func Pages[T any](ctx context.Context, c *Client, query string, vars Vars, path string, first int) iter.Seq2[[]T, error] {
+	return func(yield func([]T, error) bool) {
 		next := Vars{}
 		maps.Copy(next, vars)
 		for {
-			page, err := readPage[T](ctx, c, query, next, path)
-			if first, _ := next["first"].(int); first > 1 && fault.Is(err, fault.LimitExceeded) {
-				next["first"] = first / 2
-				continue
-			} else if err != nil {
-				yield(*new(T), err)
+			page, err := Fit(&first, func() (*Page[T], error) {
+				next["first"] = first
+				return readPage[T](ctx, c, query, next, path)
+			})
+			if err != nil {
+				yield(nil, err)
 				return
 			}
-			for _, node := range page.Nodes {
-				if !yield(node, nil) {
-					return
-				}
-			}
-			if !page.PageInfo.HasNextPage {
+			if !yield(page.Nodes, nil) || !page.PageInfo.HasNextPage {
 				return
 			}
 			next["after"] = page.PageInfo.EndCursor
 		}
 	}
+}
+
+// Fit calls read, which asks for *size things, and halves that number for as long as the server finds it too much.
+func Fit[T any](size *int, read func() (T, error)) (T, error) {
+	for {
+		result, err := read()
+		if *size <= 1 || !fault.Is(err, fault.LimitExceeded) {
+			return result, err
+		}
+		*size /= 2
+	}
+}
+
+// Fields reads any number of root fields in one call, such as `entity(urn: "…") { name }`, and returns their values in
+// order. Strings in them must come from Quote.
+func Fields[T any](ctx context.Context, c *Client, fields []string) ([]T, error) {
+	if len(fields) == 0 {
+		return nil, nil
+	}
+	var query strings.Builder
+	for i, field := range fields {
+		fmt.Fprintf(&query, "f%d: %s ", i, field)
+	}
+	var byAlias map[string]T
+	if err := c.Do(ctx, "{ "+query.String()+"}", nil, &byAlias); err != nil {
+		return nil, err
+	}
+	values := make([]T, len(fields))
+	for i := range values {
+		values[i] = byAlias[fmt.Sprint("f", i)]
+	}
+	return values, nil
+}
+
+// Quote writes text as a GraphQL string, whose escapes are JSON's.
+func Quote(text string) string {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return string(quoted)
 }
 
 func readPage[T any](ctx context.Context, c *Client, query string, vars Vars, path string) (*Page[T], error) {
