@@ -41,9 +41,6 @@ func trashPathOf(key string) string {
 
 // discount takes an object that never reached the trash out of its deletion's size.
 func discount(tx *sqldb.Tx, store string, move objstore.Move) {
-	if strings.HasPrefix(move.Key, objstore.HeldFolder) {
-		return // This one had reached it once, so it is lost, and a restore must say so.
-	}
 	tx.Exec("UPDATE trash SET objects = objects - 1, bytes = bytes - $1 WHERE store = $2 AND path = $3", move.Size, store, trashPathOf(move.To))
 }
 

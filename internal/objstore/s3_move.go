@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"io"
-	"strings"
 
 	"github.com/minio/minio-go/v7"
 
@@ -66,7 +65,7 @@ func (s *S3) move(ctx context.Context, moves []Move, errs []error, versioned boo
 		case !arrived || there.Size != copied[i].Size:
 			errs[i] = fault.New(fault.Unavailable, "the copy at %q is missing or incomplete, so its source stays", m.To)
 		case !sources[m.Key].holds(copied[i].Object):
-		case strings.HasPrefix(m.Key, TrashFolder) || strings.HasPrefix(m.Key, HeldFolder):
+		case InBin(m.Key):
 			doomed[i] = sources[m.Key]
 		default:
 			doomed[i] = history{{Object: m.Object}}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"strings"
 	"time"
 
 	"winnow/internal/fault"
@@ -18,6 +19,11 @@ const (
 	// HeldFolder keeps trashed data that is under a hold out of reach of a bucket's rule for TrashFolder.
 	HeldFolder = "winnow-held/"
 )
+
+// InBin reports whether a key is in one of the folders that hold deleted data.
+func InBin(key string) bool {
+	return strings.HasPrefix(key, TrashFolder) || strings.HasPrefix(key, HeldFolder)
+}
 
 // DefaultName names the store that every server has.
 const DefaultName = "default"

@@ -3,6 +3,7 @@ package operation
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"strconv"
 	"time"
 
@@ -75,7 +76,8 @@ type Operation struct {
 	Reason         *string
 	Summary        string
 	PendingObjects int64
-	LastError      *string
+	// LastError says why pending objects have failed, and which have been lost. A loss stays once the operation is done.
+	LastError *string
 
 	createdAt   int64
 	hasRemnants bool
@@ -143,10 +145,23 @@ func (r *Runner) operations(tx *sqldb.Tx, where string, args ...any) []*Operatio
 	rows := tx.Query(`SELECT id, kind, actor, NULLIF(reason, ''), created_at, summary,
 			(SELECT COUNT(*) FROM job WHERE job.operation = o.id),
 			(SELECT error FROM job WHERE job.operation = o.id AND error <> '' ORDER BY job.id LIMIT 1),
-			EXISTS (SELECT 1 FROM remnant WHERE remnant.operation = o.id)
-		FROM operation o WHERE `+where, args...)
-	return sqldb.Collect(rows, func(o *Operation) []any {
-		o.db = r.DB
-		return []any{&o.ID, &o.Kind, &o.Actor, &o.Reason, &o.createdAt, &o.Summary, &o.PendingObjects, &o.LastError, &o.hasRemnants}
-	})
+			EXISTS (SELECT 1 FROM remnant WHERE remnant.operation = o.id),
+			COALESCE(loss.objects, 0), COALESCE(loss.example, '')
+		FROM operation o LEFT JOIN loss ON loss.operation = o.id WHERE `+where, args...)
+	all := []*Operation{}
+	for row := range rows {
+		o := &Operation{db: r.DB}
+		var lost int64
+		var example string
+		row.Scan(&o.ID, &o.Kind, &o.Actor, &o.Reason, &o.createdAt, &o.Summary, &o.PendingObjects, &o.LastError, &o.hasRemnants, &lost, &example)
+		if lost > 0 {
+			text := fmt.Sprintf("%s had gone from the recycle bin, or changed, before the move, such as %s", Plural(lost, "object"), example)
+			if o.LastError != nil {
+				text = *o.LastError + "; and " + text
+			}
+			o.LastError = &text
+		}
+		all = append(all, o)
+	}
+	return all
 }

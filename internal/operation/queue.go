@@ -69,9 +69,11 @@ type job struct {
 	id    int64
 	store string
 	err   error
-	// missed is set if the job was to move its object to the trash, and passed over it.
+	// missed is set if the job was to move its object, and passed over it.
 	missed bool
 }
+
+func (j *job) subject() string { return fmt.Sprintf("%q in store %s", j.Key, j.store) }
 
 // drain tries each of one operation's jobs once.
 func (r *Runner) drain(ctx context.Context, operation int64) error {
@@ -92,7 +94,7 @@ func (r *Runner) drain(ctx context.Context, operation int64) error {
 		}
 		after = jobs[len(jobs)-1].id
 		r.work(ctx, jobs)
-		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error { r.settle(tx, jobs); return nil }); err != nil {
+		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error { r.settle(tx, operation, jobs); return nil }); err != nil {
 			return err
 		}
 		for _, j := range jobs {
@@ -152,13 +154,13 @@ func (r *Runner) work(ctx context.Context, jobs []*job) {
 	}
 }
 
-// findMissed marks the finished moves to the trash that have put nothing there. A move cannot tell by itself: its
+// findMissed marks the finished moves that have put nothing in place. A move cannot tell by itself: its
 // source is missing both when someone has removed it and when an attempt before a crash has moved it.
 func findMissed(ctx context.Context, store objstore.Store, jobs []*job) {
 	var moved []*job
 	var keys []string
 	for _, j := range jobs {
-		if j.err == nil && strings.HasPrefix(j.To, objstore.TrashFolder) {
+		if j.err == nil && j.To != "" {
 			moved, keys = append(moved, j), append(keys, j.To)
 		}
 	}
@@ -172,17 +174,22 @@ func findMissed(ctx context.Context, store objstore.Store, jobs []*job) {
 }
 
 // settle drops the jobs that are done, and keeps the error of the others.
-func (r *Runner) settle(tx *sqldb.Tx, jobs []*job) {
+func (r *Runner) settle(tx *sqldb.Tx, operation int64, jobs []*job) {
 	done := tx.Batch("DELETE FROM job WHERE id IN (@rows)")
 	failed := tx.Batch("UPDATE job SET error = k.column2 FROM (@rows) k WHERE job.id = k.column1")
 	for _, j := range jobs {
-		if j.missed && r.OnMissedTrash != nil {
+		switch {
+		case !j.missed:
+		case objstore.InBin(j.Key): // No retry can bring it back, so the job ends and the operation keeps the news.
+			tx.Exec(`INSERT INTO loss (operation, objects, example) VALUES ($1, 1, $2)
+				ON CONFLICT (operation) DO UPDATE SET objects = loss.objects + 1`, operation, j.subject())
+		case r.OnMissedTrash != nil:
 			r.OnMissedTrash(tx, j.store, j.Move)
 		}
 		if j.err == nil {
 			done.Add(j.id)
 		} else {
-			failed.Add(j.id, strings.ToValidUTF8(fmt.Sprintf("%q in store %s: %v", j.Key, j.store, j.err), "\uFFFD"))
+			failed.Add(j.id, strings.ToValidUTF8(fmt.Sprintf("%s: %v", j.subject(), j.err), "\uFFFD"))
 		}
 	}
 	done.Flush()

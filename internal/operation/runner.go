@@ -51,8 +51,8 @@ func (o Options) check() error {
 type Runner struct {
 	DB     *sqldb.DB
 	Stores objstore.Set
-	// OnMissedTrash is told, in the transaction that ends the job, of each move to the trash that passed over its
-	// object because it had changed or gone.
+	// OnMissedTrash is told, in the transaction that ends the job, of each move of live data to the trash that passed
+	// over its object because it had changed or gone.
 	OnMissedTrash func(tx *sqldb.Tx, store string, move objstore.Move)
 	// OnRemnants deletes the content of the erased entities whose ids a query gives.
 	OnRemnants func(tx *sqldb.Tx, ids string, args ...any)
