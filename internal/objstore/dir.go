@@ -150,7 +150,7 @@ func (f folder) visit(ctx context.Context, name string, yield func(Object, error
 	case err != nil:
 		return err
 	case info.IsDir():
-		return f.descend(name+"/", false, func(sub folder) error { return sub.walk(ctx, yield) })
+		return f.descend(name+"/", nil, func(sub folder) error { return sub.walk(ctx, yield) })
 	case !yield(Object{Key: f.key + name, Size: info.Size(), Stamp: stamp(info)}, nil):
 		return errStopped
 	}

@@ -143,9 +143,10 @@ func (b *batch) sync(key func(int) string) {
 }
 
 // vacate finishes a call that takes objects away: it prunes their folders, and syncs what is left of them.
-func (b *batch) vacate() {
-	for dir := range b.byFolder(b.key) {
-		b.dir.prune(dir)
+// keep gives the folder around an object that stays in any case.
+func (b *batch) vacate(keep func(int) string) {
+	for dir, group := range b.byFolder(b.key) {
+		b.dir.prune(dir, keep(group[0]))
 	}
 	b.sync(b.key)
 }

@@ -69,24 +69,38 @@ func (f folder) withSelf(fn func(folder) error) (err error) {
 
 // in runs fn in an existing folder.
 func (d *Dir) in(dir string, fn func(folder) error) error {
-	return folder{Root: d.root}.descend(dir, false, fn)
+	return folder{Root: d.root}.descend(dir, nil, fn)
+}
+
+// maker creates a folder in another.
+type maker func(in folder, name string) error
+
+// makeFolder is the maker of a folder that has no model.
+func makeFolder(in folder, name string) error {
+	if in.key+name+"/" == TrashFolder {
+		return in.Mkdir(name, 0o700) // The folders above a prefix may be all that kept others from its files.
+	}
+	return in.Mkdir(name, 0o777)
 }
 
 // into runs fn in a folder, which it creates if need be.
-func (d *Dir) into(dir string, fn func(folder) error) error {
+func (d *Dir) into(dir string, fn func(folder) error) error { return d.intoMade(dir, makeFolder, fn) }
+
+func (d *Dir) intoMade(dir string, create maker, fn func(folder) error) error {
 	d.pruning.RLock()
 	defer d.pruning.RUnlock()
-	return folder{Root: d.root}.descend(dir, true, fn)
+	return folder{Root: d.root}.descend(dir, create, fn)
 }
 
-func (f folder) descend(dir string, create bool, fn func(folder) error) error {
+// descend runs fn in a folder below f. Unless create is nil, it makes those that are missing on the way.
+func (f folder) descend(dir string, create maker, fn func(folder) error) error {
 	if dir == "" {
 		return fn(f)
 	}
 	name, rest, _ := strings.Cut(dir, "/")
 	seen, err := f.Lstat(name)
-	if create && errors.Is(err, fs.ErrNotExist) {
-		if err = f.Mkdir(name, 0o777); err == nil || errors.Is(err, fs.ErrExist) {
+	if create != nil && errors.Is(err, fs.ErrNotExist) {
+		if err = create(f, name); err == nil || errors.Is(err, fs.ErrExist) {
 			seen, err = f.Lstat(name)
 		}
 	}
@@ -170,9 +184,10 @@ func (d *Dir) removeIfEmpty(dir string) bool {
 	return err == nil || errors.Is(err, fs.ErrNotExist)
 }
 
-// prune removes a folder and its parents as far as they are empty. The blobs' folders stay, as they will fill again.
-func (d *Dir) prune(dir string) {
-	for dir != "" && !strings.HasPrefix(dir, BlobFolder) && d.removeIfEmpty(dir) {
+// prune removes a folder and its parents below keep, as far as they are empty. The blobs' folders stay, as they will
+// fill again, and so does the trash folder, with whatever permissions it has been given.
+func (d *Dir) prune(dir, keep string) {
+	for dir != keep && dir != TrashFolder && !strings.HasPrefix(dir, BlobFolder) && d.removeIfEmpty(dir) {
 		dir = parent(dir)
 	}
 }

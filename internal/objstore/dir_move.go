@@ -11,7 +11,8 @@ import (
 	"time"
 )
 
-// Move implements Store. It keeps content, mode and modification time, and removes the folders that it leaves empty.
+// Move implements Store. It keeps content, mode and modification time. The folders that move along keep their
+// permissions, and are removed once they are empty. Those above them stay, since nothing would remember theirs.
 func (d *Dir) Move(ctx context.Context, moves []Move) []error {
 	destination := func(i int) string { return moves[i].To }
 	b := newBatch(ctx, d, len(moves), func(i int) string { return moves[i].Key })
@@ -35,7 +36,10 @@ func (d *Dir) Move(ctx context.Context, moves []Move) []error {
 		return from.erase(name, *m.twinned[i])
 	})
 	b.passOverAbsent()
-	b.vacate()
+	b.vacate(func(i int) string {
+		from, _ := moves[i].tops()
+		return parent(from)
+	})
 	return b.results()
 }
 
@@ -57,7 +61,7 @@ func (m mover) moveSome(from folder, run []int) int {
 	for n < len(run) && parent(m.moves[run[n]].To) == parent(first.To) {
 		n++
 	}
-	err := m.dir.into(parent(first.To), func(to folder) error {
+	err := m.dir.intoMade(parent(first.To), m.dir.mirror(first), func(to folder) error {
 		return to.withSelf(func(to folder) error {
 			m.within(run[:n], func(name string, i int) error { return m.move(entry{from, name}, to, i) })
 			return nil

@@ -14,6 +14,13 @@ func inode(info fs.FileInfo) uint64 {
 	return 0
 }
 
+// takeOwners gives the folder another's owner and group, or failing that the group alone. It reports whether the group
+// is then the same.
+func (f folder) takeOwners(model fs.FileInfo) bool {
+	stat, ok := model.Sys().(*syscall.Stat_t)
+	return ok && (f.self.Chown(int(stat.Uid), int(stat.Gid)) == nil || f.self.Chown(-1, int(stat.Gid)) == nil)
+}
+
 // sync makes the folder's entries durable.
 func (f folder) sync() error {
 	file, err := f.Open(".")

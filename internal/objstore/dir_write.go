@@ -59,7 +59,7 @@ func (d *Dir) Erase(ctx context.Context, objects []Object) []error {
 	b := newBatch(ctx, d, len(objects), func(i int) string { return objects[i].Key })
 	b.each(func(f folder, name string, i int) error { return f.erase(name, objects[i]) })
 	b.passOverAbsent()
-	b.vacate()
+	b.vacate(func(int) string { return "" })
 	return b.results()
 }
 
