@@ -3,6 +3,7 @@ package behaviour
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -160,4 +161,21 @@ func TestNoPurgeFollowsARestore(t *testing.T) {
 	w.Tend()
 	w.wantLive(a)
 	w.wantFiles("a", twoFiles)
+}
+
+func TestUndoingAnOperationNamesTheDataThatItLeaves(t *testing.T) {
+	w := start(t)
+	w.createWithData(a, "a")
+	w.createWithData(b, "b")
+	undo := restoration("operation: %q", w.apply(deletion("urns: %s, deleteData: true", list(a, b))).String("r.operation.id"))
+	w.ingest("second", defined(a))
+	r := w.apply(undo).Want("r.dataRestored", twoFilesSize)
+	w.wantList(r, "entities", b)
+	if summary := r.String("r.summary"); !strings.Contains(summary, "Leaves the data of 1 entity in the recycle bin") {
+		t.Errorf("the summary is silent about the data: %s", summary)
+	}
+
+	w.wantList(w.apply(restoration(`filter: {platform: "hive"}`)), "entities", a)
+	w.wantFiles("a", twoFiles)
+	w.apply(undo).Want("r.summary", `"Restores 0 entities."`)
 }

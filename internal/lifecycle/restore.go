@@ -58,6 +58,9 @@ func (s *Service) Restore(ctx context.Context, in RestoreInput, options operatio
 		p.Say("Restores %s.", operation.Plural(entities, "entity"))
 		saySize(p, "Moves %s back from the recycle bin.", report.DataRestored)
 		p.SayCount("The data of %s is gone, wholly or in part.", lost, "entity")
+		if in.Operation != nil {
+			sayLeftBehind(p, operation.ParseID(*in.Operation))
+		}
 		return nil
 	})
 }
@@ -74,8 +77,13 @@ func (in RestoreInput) selectAll(tx *sqldb.Tx) (missing []string, err error) {
 		return missing, err
 
 	case given == 1 && in.Operation == nil && in.Items == nil:
-		// An entity that ingestion has revived is live, and still waits for its data.
-		missing, err = in.Select(tx, entity.StatusAny)
+		// An entity that ingestion has revived is live, and still waits for its data. Without one, a filter can spare
+		// itself its live matches, which may be the whole catalog.
+		status := entity.StatusDeleted
+		if in.Filter != nil && tx.Exists("SELECT 1 FROM trash d CROSS JOIN entity e WHERE e.id = d.entity AND e.deleted_at = 0") {
+			status = entity.StatusAny
+		}
+		missing, err = in.Select(tx, status)
 		entity.KeepTargets(tx, "e.deleted_at <> 0 OR EXISTS (SELECT 1 FROM trash d WHERE d.entity = e.id)")
 		chooseTrash(tx, "SELECT MAX(d.id) FROM "+entity.Targets+" t CROSS JOIN trash d WHERE d.entity = t.id GROUP BY t.id")
 		return missing, err
@@ -104,6 +112,15 @@ func selectOperation(tx *sqldb.Tx, text string) error {
 	entity.KeepTargets(tx, "e.deleted_by = $1", id)
 	chooseTrash(tx, "SELECT d.id FROM "+entity.Targets+" t CROSS JOIN trash d WHERE d.entity = t.id AND d.operation = $1", id)
 	return nil
+}
+
+// sayLeftBehind tells of the data that an operation trashed, and that undoing it does not bring back because it no longer
+// keeps the entity deleted.
+func sayLeftBehind(p *operation.Plan, id int64) {
+	left := p.Int(`SELECT COUNT(*) FROM report_item i CROSS JOIN trash d
+		WHERE i.operation = $1 AND i.list = $2 AND d.urn = i.urn AND d.operation = $1
+		AND NOT EXISTS (SELECT 1 FROM chosen c WHERE c.id = d.id)`, id, int64(operation.ListEntities))
+	p.SayCount("Leaves the data of %s in the recycle bin, since the metadata has been revived or erased; restore it by items.", left, "entity")
 }
 
 // planDataRestore moves the chosen trash back, and leaves the URNs of what has lost objects in the table incomplete.
