@@ -24,10 +24,11 @@ type App struct {
 
 // New returns the services on a runner's database and stores.
 func New(runner *operation.Runner) *App {
+	entities := entity.New(runner)
 	return &App{
 		Runner:    runner,
-		Entities:  entity.New(runner),
-		Lifecycle: lifecycle.New(runner),
+		Entities:  entities,
+		Lifecycle: lifecycle.New(runner, entities),
 		Catalogs:  catalog.New(runner),
 		Tokens:    token.New(runner.DB),
 	}

@@ -9,7 +9,8 @@ import (
 	"winnow/internal/operation"
 )
 
-// Report loads the report of a recorded operation. Holds and attachments have none, and give nil.
+// Report loads the report of a recorded operation. Holds, moves of held data, attachments and tokens have none, and
+// give nil.
 func (a *App) Report(ctx context.Context, op *operation.Operation) (operation.Report, error) {
 	report := emptyReport(op.Kind)
 	if report == nil {

@@ -34,7 +34,7 @@ type Service struct {
 }
 
 // New returns the service.
-func New(runner *operation.Runner) *Service {
+func New(runner *operation.Runner, entities *entity.Service) *Service {
 	runner.OnMissedTrash = discount
-	return &Service{runner: runner, db: runner.DB, stores: runner.Stores, entities: entity.New(runner)}
+	return &Service{runner: runner, db: runner.DB, stores: runner.Stores, entities: entities}
 }
