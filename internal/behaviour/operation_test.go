@@ -219,3 +219,9 @@ func TestAReportsReferencesCanBePaged(t *testing.T) {
 func withAfter(mutation string) string {
 	return strings.Replace(mutation, "mutation", "mutation($after: String)", 1)
 }
+
+func TestABlankReasonIsNoReason(t *testing.T) {
+	w := start(t)
+	w.create(a)
+	w.operation(w.Do(soft(a).with("reason: %q", strings.Repeat(" ", 5000))), "reason").Want("operation.reason", "null")
+}

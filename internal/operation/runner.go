@@ -38,7 +38,7 @@ type Options struct {
 
 func (o Options) check() error {
 	var err error
-	if strings.TrimSpace(o.Reason) != "" {
+	if o.Reason != "" {
 		err = fault.CheckText("reason", o.Reason, MaxReason)
 	}
 	if err == nil && o.IdempotencyKey != nil {
@@ -162,6 +162,9 @@ func (x *execution) preview(ctx context.Context) error {
 var errEmpty = errors.New("nothing to do")
 
 func (x *execution) apply(ctx context.Context) error {
+	if strings.TrimSpace(x.Options.Reason) == "" {
+		x.Options.Reason = ""
+	}
 	if err := x.Options.check(); err != nil {
 		return err
 	}
