@@ -60,8 +60,11 @@ func Write(ctx context.Context, source Source, folder string) (*Result, error) {
 	if _, err := os.Lstat(folder); err == nil {
 		return nil, fault.New(fault.AlreadyExists, "%s exists, and a backup never overwrites; name a new folder", folder)
 	}
-	if source.Store != "" && isInside(filepath.Dir(folder), source.Store) {
+	if source.Store != "" && objstore.Contains(source.Store, folder) {
 		return nil, fault.Invalid("%s is in the default store, so the backup would copy itself; name a folder elsewhere", folder)
+	}
+	if err := makeFolders(filepath.Dir(folder)); err != nil {
+		return nil, fmt.Errorf("create the backup's parent folder: %w", err)
 	}
 	draft, err := os.MkdirTemp(filepath.Dir(folder), filepath.Base(folder)+".partial-")
 	if err != nil {
@@ -77,19 +80,19 @@ func Write(ctx context.Context, source Source, folder string) (*Result, error) {
 	return result, syncFolder(filepath.Dir(folder))
 }
 
-// isInside reports whether an existing folder is root or lies below it, by whatever links either is reached.
-func isInside(folder, root string) bool {
-	rootInfo, err := os.Stat(root)
-	if err != nil {
-		return false
+// makeFolders durably creates a private folder and those above it, as far as they are missing.
+func makeFolders(path string) error {
+	parent := filepath.Dir(path)
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || parent == path {
+		return err
 	}
-	folder, err = filepath.EvalSymlinks(folder)
-	for last := ""; err == nil && folder != last; last, folder = folder, filepath.Dir(folder) {
-		if info, err := os.Stat(folder); err == nil && os.SameFile(info, rootInfo) {
-			return true
-		}
+	if err := makeFolders(parent); err != nil {
+		return err
 	}
-	return false
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	return syncFolder(parent)
 }
 
 func fill(ctx context.Context, source Source, draft string) (result *Result, err error) {

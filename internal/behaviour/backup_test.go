@@ -158,3 +158,19 @@ func TestBackupRefusalsLeaveNothing(t *testing.T) {
 	w.Do(withData(a).forced())
 	refused(fault.Conflict, w.Config, fresh)
 }
+
+func TestABackupMakesItsParentFolders(t *testing.T) {
+	w := start(t, apitest.WithConfig(onSQLite))
+	w.create(a)
+	if _, err := server.Backup(t.Context(), w.Config, w.path("backups/monday")); !fault.Is(err, fault.InvalidInput) {
+		t.Errorf("got %v for a new folder in the store", err)
+	}
+	if _, err := os.Stat(w.path("backups")); err == nil {
+		t.Error("the refusal has left a folder in the store")
+	}
+	folder := filepath.Join(t.TempDir(), "backups", "weekly", "monday")
+	_, err := server.Backup(t.Context(), w.Config, folder)
+	w.must(err)
+	w.goBack(folder)
+	w.wantLive(a)
+}

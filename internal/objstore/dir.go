@@ -50,7 +50,10 @@ func OpenDir(path string) (*Dir, error) {
 	return &Dir{path: resolved, root: root, identity: identity}, nil
 }
 
-// URL returns the directory's absolute path, with links resolved, as a file URL.
+// Path returns the directory's absolute path, with links resolved.
+func (d *Dir) Path() string { return d.path }
+
+// URL returns that path as a file URL.
 func (d *Dir) URL() string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(d.path), "/")}).String()
 }

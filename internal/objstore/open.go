@@ -91,17 +91,24 @@ func overlap(a, b Store) bool {
 	}
 	x, isDir := a.(*Dir)
 	y, bothDirs := b.(*Dir)
-	return isDir && bothDirs && (x.contains(y) || y.contains(x))
+	return isDir && bothDirs && (Contains(x.path, y.path) || Contains(y.path, x.path))
 }
 
-// contains compares directories and not their names, which letter case and bind mounts can make differ.
-func (d *Dir) contains(other *Dir) bool {
-	for path := other.path; ; path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, d.identity) {
+// Contains reports whether a path is an existing folder or lies below it, by whatever links either is reached. The path
+// need not exist. It compares directories and not their names, which letter case and bind mounts can make differ.
+func Contains(folder, path string) bool {
+	outer, err := os.Stat(folder)
+	if err != nil {
+		return false
+	}
+	path, err = filepath.Abs(path)
+	for last := ""; err == nil && path != last; last, path = path, filepath.Dir(path) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+		}
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, outer) {
 			return true
 		}
-		if path == filepath.Dir(path) {
-			return false
-		}
 	}
+	return false
 }

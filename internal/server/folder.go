@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"winnow/internal/objstore"
 	"winnow/internal/sqldb"
@@ -24,7 +23,7 @@ const (
 
 // openStores creates the data folder, and opens the named stores and the default one.
 func openStores(config Config) (objstore.Set, error) {
-	dataURL, err := makeFolder(config.DataDir)
+	err := os.MkdirAll(config.DataDir, 0o700)
 	if err != nil {
 		return nil, fmt.Errorf("open the data folder: %w", err)
 	}
@@ -40,7 +39,7 @@ func openStores(config Config) (objstore.Set, error) {
 		return nil, err
 	}
 	for _, name := range stores.Names() {
-		if strings.HasPrefix(asFolder(dataURL), asFolder(stores[name].URL())) {
+		if dir, ok := stores[name].(*objstore.Dir); ok && objstore.Contains(dir.Path(), config.DataDir) {
 			return nil, errors.Join(fmt.Errorf(
 				"the store %q contains the data folder, so a deletion could take the database and the token: move one of them",
 				name), stores.Close())
@@ -59,11 +58,6 @@ func makeFolder(path string) (string, error) {
 		return "", err
 	}
 	return dir.URL(), dir.Close()
-}
-
-// asFolder prepares a URL for comparison by prefix. It ignores letter case, as some file systems do.
-func asFolder(url string) string {
-	return strings.ToLower(strings.TrimSuffix(url, "/")) + "/"
 }
 
 func openDatabase(ctx context.Context, config Config) (*sqldb.DB, error) {
