@@ -11,7 +11,7 @@ import (
 
 // Load fills an empty server, whose default store is the folder storeDir.
 func Load(ctx context.Context, a *app.App, storeDir string) error {
-	ctx = operation.WithActor(ctx, "demo")
+	ctx = operation.WithActor(ctx, operation.ActorDemo)
 	if err := loadMetadata(ctx, a); err != nil {
 		return err
 	}

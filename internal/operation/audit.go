@@ -19,6 +19,8 @@ const (
 	ActorJanitor = "janitor"
 	// ActorAnonymous is any caller of a server that asks for no token.
 	ActorAnonymous = "anonymous"
+	// ActorDemo loads the sample catalog.
+	ActorDemo = "demo"
 )
 
 type actorKey struct{}

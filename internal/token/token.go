@@ -78,7 +78,9 @@ func (s *Service) Create(ctx context.Context, name string, r role.Role) (*Create
 	}
 	t, text := &Token{Name: name, Role: r, CreatedBy: operation.Actor(ctx)}, secret.NewToken()
 	err := s.db.Write(ctx, sqldb.Exclusive, func(tx *sqldb.Tx) error {
-		if tx.Exists("SELECT 1 FROM token WHERE name = $1", name) || tx.Exists("SELECT 1 FROM operation WHERE actor = $1", name) {
+		// The demo is the only actor that is neither reserved nor a token, so no other name needs a scan of the audit log.
+		if tx.Exists("SELECT 1 FROM token WHERE name = $1", name) ||
+			name == operation.ActorDemo && tx.Exists("SELECT 1 FROM operation WHERE actor = $1", name) {
 			return fault.New(fault.AlreadyExists, "the name %q has been used, and the audit log must tell its holders apart; choose another", name)
 		}
 		t.createdAt = tx.Now
