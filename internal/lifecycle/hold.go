@@ -17,11 +17,18 @@ import (
 
 // These conditions are on the row d of trash.
 var (
-	heldTrash = "d.urn IN (SELECT urn FROM hold)"
 	sheltered = "(d.path > '" + objstore.HeldFolder + "' AND d.path < '" + folderEnd(objstore.HeldFolder) + "')"
-	// misplaced gives the trash of the store $1 that can be moved now, and whose folder does not fit its holds.
-	misplaced = "SELECT d.id FROM trash d WHERE d.store = $1 AND " + heldTrash + " AND NOT " + sheltered + " AND NOT " + arriving +
-		" UNION ALL SELECT d.id FROM trash d WHERE d.store = $1 AND " + sheltered + " AND NOT " + heldTrash + " AND NOT " + arriving
+	// misplaced is true if it can be moved now, and its folder does not fit its holds.
+	misplaced = "(" + held("d.urn") + ") <> " + sheltered + " AND NOT " + arriving
+)
+
+// These queries on the store $1 start from the holds and the held folder, so that they do not grow with the bin.
+var (
+	// heldTrash gives the ids of the trash d under a hold, and takes further conditions.
+	heldTrash    = "SELECT d.id FROM hold h CROSS JOIN trash d WHERE d.urn = h.urn AND d.store = $1"
+	allMisplaced = heldTrash + " AND " + misplaced + " UNION SELECT d.id FROM trash d WHERE d.store = $1 AND " + sheltered + " AND " + misplaced
+	// exposedTrash gives the held trash that the bucket's rule could still reach.
+	exposedTrash = heldTrash + " AND (NOT " + sheltered + " OR " + arriving + ")"
 )
 
 // PlaceHold holds the entity that the input names with its data, or the trashed data that it has left.
@@ -51,7 +58,7 @@ func (s *Service) shelter(ctx context.Context) error {
 	var errs []error
 	for store, bucket := range s.buckets() {
 		ids, err := sqldb.View(ctx, s.db, func(tx *sqldb.Tx) ([]int64, error) {
-			return sqldb.Column[int64](tx.Query(misplaced, store)), nil
+			return sqldb.Column[int64](tx.Query(allMisplaced, store)), nil
 		})
 		if len(ids) > 0 {
 			err = bucket.Ping(ctx) // Other writers should not have to wait while a planner finds that out.
@@ -66,15 +73,13 @@ func (s *Service) shelter(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-var errInPlace = errors.New("the trash is where it should be")
-
 // relocate moves one deletion's data to its other folder, as an operation of its own.
 func (s *Service) relocate(ctx context.Context, store string, id int64) error {
 	call := operation.Call{Kind: KindMoveHeldData, Input: map[string]string{"store": store}}
 	_, err := operation.Run(ctx, s.runner, call, func(p *operation.Plan, _ *operation.Impact) error {
 		var d trash
-		if !sqldb.First(p.Query("SELECT "+trashColumns+" FROM trash d WHERE d.id = $2 AND d.id IN ("+misplaced+")", store, id), d.fields()...) {
-			return errInPlace
+		if !sqldb.First(p.Query("SELECT "+trashColumns+" FROM trash d WHERE d.id = $1 AND "+misplaced, id), d.fields()...) {
+			return operation.ErrEmpty // Another caller, or the janitor, was first.
 		}
 		to, jobs := otherPath(d.path), p.Jobs()
 		size := s.survey(p, store, d.path, func(object objstore.Object) { jobs.Add(store, d.prefix, moved(object, d.path, to)) })
@@ -82,9 +87,6 @@ func (s *Service) relocate(ctx context.Context, store string, id int64) error {
 		p.OnApply(func() { p.Exec("UPDATE trash SET path = $1, moved_by = $2 WHERE id = $3", to, p.Operation, id) })
 		return nil
 	})
-	if errors.Is(err, errInPlace) {
-		return nil
-	}
 	return err
 }
 

@@ -45,24 +45,37 @@ func (all rules) whole() (found *objstore.Rule) {
 	return found
 }
 
+// covers reports whether a rule expires a folder of deleted data.
+func covers(r objstore.Rule, path string) bool {
+	if strings.HasPrefix(path, objstore.HeldFolder) {
+		return r.Held
+	}
+	return r.Trash
+}
+
 // expiry returns the earliest time at which the bucket expires a deletion's folder, or nil for never.
 func (all rules) expiry(path string, deletedAt int64) (first *time.Time) {
 	for _, r := range all {
-		covers := r.Trash
-		if strings.HasPrefix(path, objstore.HeldFolder) {
-			covers = r.Held
-		}
-		if covers {
+		if covers(r, path) {
 			first = earlier(first, new(r.Expiry(sqldb.Time(deletedAt))))
 		}
 	}
 	return first
 }
 
+// cutoff returns the latest time of deletion that the bucket has had the right to expire in a folder, or zero.
+func (all rules) cutoff(path string, now int64) (latest int64) {
+	for _, r := range all {
+		if at := now - r.Days*day; covers(r, path) && r.Expiry(sqldb.Time(at)).UnixMilli() <= now {
+			latest = max(latest, at)
+		}
+	}
+	return latest
+}
+
 // mayHaveExpired reports whether the bucket has had the right to expire some trash.
 func (all rules) mayHaveExpired(d *trash, now int64) bool {
-	at := all.expiry(d.path, d.deletedAt)
-	return d.lapsed || at != nil && at.UnixMilli() <= now
+	return d.lapsed || d.deletedAt <= all.cutoff(d.path, now)
 }
 
 // earlier compares two times, of which nil is never.

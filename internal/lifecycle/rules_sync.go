@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"winnow/internal/fault"
@@ -83,7 +84,7 @@ func (r *ruleSync) run(ctx context.Context) error {
 	var exposed bool
 	err := r.db.Read(ctx, func(tx *sqldb.Tx) error {
 		r.terms, r.owedBy = loadTerms(tx)[r.store], tx.Int("SELECT owed_by FROM bucket WHERE store = $1", r.store)
-		exposed = tx.Exists("SELECT 1 FROM trash d WHERE d.store = $1 AND "+heldTrash+" AND (NOT "+sheltered+" OR "+arriving+")", r.store)
+		exposed = tx.Exists(exposedTrash, r.store)
 		return nil
 	})
 	if err != nil {
@@ -115,24 +116,25 @@ func (r *ruleSync) read(ctx context.Context) error {
 	return err
 }
 
+// dueTrash gives the trash of the store $1 that is not known to have lapsed, and was deleted by the time $2, or by $3
+// if it is in the held folder.
+var dueTrash = trashDeletedBy("$2", "NOT "+sheltered) + " UNION ALL " + trashDeletedBy("$3", sheltered)
+
+func trashDeletedBy(cutoff, condition string) string {
+	return "SELECT " + trashColumns + " FROM trash d WHERE d.store = $1 AND d.deleted_at <= " + cutoff +
+		" AND " + condition + " AND NOT d.lapsed AND NOT " + arriving
+}
+
 // noteLapses marks the trash that the bucket has expired by itself, which the next sweep takes out of the bin.
 func (r *ruleSync) noteLapses(ctx context.Context) error {
-	if len(r.rules) == 0 {
-		return nil
-	}
-	var gone []*trash
-	err := r.db.Read(ctx, func(tx *sqldb.Tx) error {
-		query := "SELECT " + trashColumns + " FROM trash d WHERE d.id > $1 AND d.store = $2 AND NOT d.lapsed AND NOT " + arriving + " ORDER BY d.id"
-		for d := range inChunks(tx, query, (*trash).fields, r.store) {
-			if !r.rules.mayHaveExpired(d, tx.Now) {
-				continue
-			}
-			// A folder that cannot be listed is for the sweep and the check to report.
-			if empty, err := isEmpty(ctx, r.bucket, d.path); empty && err == nil {
-				gone = append(gone, d)
-			}
-		}
-		return nil
+	// The snapshot ends before the bucket is asked, since erasure on SQLite waits for every reader.
+	due, err := sqldb.View(ctx, r.db, func(tx *sqldb.Tx) ([]*trash, error) {
+		return sqldb.Collect(tx.Query(dueTrash, r.store,
+			r.rules.cutoff(objstore.TrashFolder, tx.Now), r.rules.cutoff(objstore.HeldFolder, tx.Now)), (*trash).fields), nil
+	})
+	gone := slices.DeleteFunc(due, func(d *trash) bool {
+		empty, err := isEmpty(ctx, r.bucket, d.path)
+		return !empty || err != nil // A folder that cannot be listed is for the sweep and the check to report.
 	})
 	if len(gone) == 0 {
 		return err

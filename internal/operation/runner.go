@@ -115,7 +115,7 @@ func Run[T any, R interface {
 	} else {
 		err = x.apply(ctx)
 	}
-	if errors.Is(err, errEmpty) {
+	if errors.Is(err, ErrEmpty) {
 		return report, nil
 	}
 	if r.OnRun != nil {
@@ -159,7 +159,8 @@ func (x *execution) preview(ctx context.Context) error {
 	return nil
 }
 
-var errEmpty = errors.New("nothing to do")
+// ErrEmpty is what a planner returns to end a call that has nothing to do. The call succeeds, and leaves no trace.
+var ErrEmpty = errors.New("nothing to do")
 
 func (x *execution) apply(ctx context.Context) error {
 	if strings.TrimSpace(x.Options.Reason) == "" {
@@ -191,7 +192,7 @@ func (x *execution) commit(tx *sqldb.Tx) error {
 	}
 	impact := x.report.impact()
 	if x.Options.SkipEmpty && !impact.Irreversible {
-		return errEmpty
+		return ErrEmpty
 	}
 	if err := cmp.Or(x.authorize(tx.Context()), x.confirm(impact)); err != nil {
 		return err
