@@ -33,7 +33,7 @@ type attachment struct {
 
 // planDataDelete trashes or erases the targets' data, as each store's policy says.
 func (s *Service) planDataDelete(p *operation.Plan, report *entity.DeleteReport) error {
-	policies, jobs := loadPolicies(p.Tx), p.Jobs()
+	policies, jobs, history := loadPolicies(p.Tx), p.Jobs(), s.history()
 	trashed := p.Stage("INSERT INTO trash (entity, urn, store, prefix, path, objects, bytes, deleted_at, written_at, operation, moved_by) @rows")
 	emptied := p.Stage("UPDATE attachment SET emptied_by = k.column2 FROM (@rows) k WHERE attachment.entity = k.column1")
 	query := "SELECT t.id, t.urn, a.store, a.prefix FROM " + entity.Targets + ` t CROSS JOIN attachment a
@@ -58,8 +58,8 @@ func (s *Service) planDataDelete(p *operation.Plan, report *entity.DeleteReport)
 			writtenAt = max(writtenAt, object.Modified.UnixMilli())
 			jobs.Add(a.store, a.prefix, move)
 		})
-		if erase && bucket != nil {
-			remains += eraseRemains(p, jobs, a.store, a.prefix, bucket.Remains(p.Context(), a.prefix, time.Time{}))
+		if erase {
+			remains += eraseRemains(p, jobs, a.store, a.prefix, history.in(p.Context(), a.store, a.prefix, time.Time{}))
 		}
 		if size.Objects == 0 {
 			continue

@@ -47,7 +47,7 @@ func (s *Service) planPurge(p *operation.Plan, report *PurgeReport, withRemains 
 	entities := entity.ListTargets(p)
 	entity.CoverTargets(p)
 	entity.PlanErase(p)
-	jobs := p.Jobs()
+	jobs, history := p.Jobs(), s.history()
 	var remains int64
 	for d := range takeChosen(p) {
 		p.Destroys(true)
@@ -55,7 +55,7 @@ func (s *Service) planPurge(p *operation.Plan, report *PurgeReport, withRemains 
 			jobs.Add(d.store, d.path, objstore.Move{Object: object})
 		}))
 		if withRemains(d) {
-			remains += eraseRemains(p, jobs, d.store, d.path, s.remains(p.Context(), d)...)
+			remains += eraseRemains(p, jobs, d.store, d.path, history.of(p.Context(), d)...)
 		}
 	}
 	p.Say("Erases %s and %s from the recycle bin.", operation.Plural(entities, "entity"), report.DataErased)

@@ -13,17 +13,39 @@ import (
 // listing is what a store yields for a folder.
 type listing = iter.Seq2[objstore.Object, error]
 
-// remains lists the old versions that a versioned bucket keeps of some trash: those that the move left where the data
-// was, and those that the bucket's rule has left in either of its folders.
-func (s *Service) remains(ctx context.Context, d *trash) []listing {
-	bucket, ok := s.stores[d.store].(objstore.Bucket)
-	if !ok {
-		return nil
+// history lists old versions for one plan, in the course of which it asks each bucket only once whether it has any.
+type history struct {
+	stores    objstore.Set
+	versioned map[string]bool
+}
+
+func (s *Service) history() history { return history{s.stores, map[string]bool{}} }
+
+// in is Bucket.Remains for any store. One without versions yields nothing.
+func (h history) in(ctx context.Context, store, folder string, until time.Time) listing {
+	return func(yield func(objstore.Object, error) bool) {
+		bucket, isBucket := h.stores[store].(objstore.Bucket)
+		if _, known := h.versioned[store]; isBucket && !known {
+			versioned, err := bucket.Versioned(ctx)
+			if err != nil {
+				yield(objstore.Object{}, err)
+				return
+			}
+			h.versioned[store] = versioned
+		}
+		if h.versioned[store] {
+			bucket.Remains(ctx, folder, until)(yield)
+		}
 	}
+}
+
+// of lists the old versions of some trash: those that the move left where the data was, and those that the bucket's
+// rule has left in either of its folders.
+func (h history) of(ctx context.Context, d *trash) []listing {
 	return []listing{
-		bucket.Remains(ctx, d.prefix, sqldb.Time(d.writtenAt)),
-		bucket.Remains(ctx, d.path, time.Time{}),
-		bucket.Remains(ctx, otherPath(d.path), time.Time{}),
+		h.in(ctx, d.store, d.prefix, sqldb.Time(d.writtenAt)),
+		h.in(ctx, d.store, d.path, time.Time{}),
+		h.in(ctx, d.store, otherPath(d.path), time.Time{}),
 	}
 }
 

@@ -88,8 +88,9 @@ func (s *sweep) plan(p *operation.Plan, report *PurgeReport) error {
 // dropUnlisted takes the trash that cannot be listed out of the selection.
 func (s *sweep) dropUnlisted(p *operation.Plan) {
 	const named = 3
+	history := s.history()
 	for d := range chosenTrash(p.Tx) {
-		if err := s.tryListing(p.Context(), d); err != nil {
+		if err := s.tryListing(p.Context(), history, d); err != nil {
 			p.Exec("DELETE FROM chosen WHERE id = $1", d.id)
 			s.unlisted = append(s.unlisted, fmt.Sprintf("%s in store %s", d.path, d.store))
 		}
@@ -101,8 +102,8 @@ func (s *sweep) dropUnlisted(p *operation.Plan) {
 }
 
 // tryListing reads all that a purge of some trash would.
-func (s *Service) tryListing(ctx context.Context, d *trash) error {
-	for _, listing := range append(s.remains(ctx, d), s.stores[d.store].List(ctx, d.path)) {
+func (s *Service) tryListing(ctx context.Context, history history, d *trash) error {
+	for _, listing := range append(history.of(ctx, d), s.stores[d.store].List(ctx, d.path)) {
 		for _, err := range listing {
 			if err != nil {
 				return err

@@ -14,9 +14,11 @@ type Bucket interface {
 	Store
 	// CheckKey refuses a key that the bucket cannot have.
 	CheckKey(key string) error
+	// Versioned reports whether the bucket keeps old versions, or has done so.
+	Versioned(ctx context.Context) (bool, error)
 	// Remains yields one Object for each key in a folder that has been deleted and still has versions, which List does
 	// not show. Erasing it destroys those versions, and none that came after the deletion. Unless until is zero, only
-	// deletions of what had been written by then count.
+	// deletions of what had been written by then count. It is only for a bucket that is Versioned.
 	Remains(ctx context.Context, folder string, until time.Time) iter.Seq2[Object, error]
 	// Rules returns the rule named TrashRuleID, and the others that expire all of a folder that Winnow keeps deleted
 	// data in.

@@ -23,7 +23,7 @@ func (s *S3) Erase(ctx context.Context, objects []Object) []error {
 // inPages calls fn with one page of a call's objects at a time. A batch deletion takes no condition, so each page is
 // looked at just before it goes.
 func (s *S3) inPages(ctx context.Context, errs []error, fn func(start, end int, versioned bool)) {
-	versioned, err := s.versioned(ctx)
+	versioned, err := s.Versioned(ctx)
 	if failRest(errs, err); err != nil {
 		return
 	}

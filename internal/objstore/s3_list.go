@@ -83,8 +83,8 @@ func (s *S3) List(ctx context.Context, folder string) iter.Seq2[Object, error] {
 	}
 }
 
-// versioned reports whether the bucket keeps old versions, or has done so.
-func (s *S3) versioned(ctx context.Context) (bool, error) {
+// Versioned implements Bucket.
+func (s *S3) Versioned(ctx context.Context) (bool, error) {
 	if err := s.reach(ctx); err != nil {
 		return false, err
 	}
@@ -98,11 +98,8 @@ func (s *S3) versioned(ctx context.Context) (bool, error) {
 // Remains implements Bucket. What it yields is a delete marker, which Erase takes with all that is below it.
 func (s *S3) Remains(ctx context.Context, folder string, until time.Time) iter.Seq2[Object, error] {
 	return func(yield func(Object, error) bool) {
-		versioned, err := s.versioned(ctx)
-		if err = cmp.Or(checkFolder(folder), err); err != nil {
+		if err := cmp.Or(checkFolder(folder), s.reach(ctx)); err != nil {
 			yield(Object{}, err)
-		}
-		if err != nil || !versioned {
 			return
 		}
 		var cover version // The highest of the markers that lie directly on the next version.
