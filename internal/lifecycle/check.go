@@ -61,28 +61,29 @@ func (s *Service) checkTrash(tx *sqldb.Tx, f *operation.Findings, store string, 
 	for path, size := range found {
 		suspects[path] = "holds " + size.String() + " that the recycle bin does not know"
 	}
-	for _, path := range slices.Sorted(maps.Keys(suspects)) {
-		if then := trashState(tx, store, path); !then.busy && then == s.trashStateNow(tx, store, path) {
-			f.Add("%s in store %s %s", path, store, suspects[path])
-		}
+	if len(suspects) == 0 {
+		return
 	}
+	paths := slices.Sorted(maps.Keys(suspects))
+	then := folderStates(tx, store, paths)
+	tx.Fail(s.db.Read(tx.Context(), func(later *sqldb.Tx) error {
+		for i, now := range folderStates(later, store, paths) {
+			if !now.busy && now == then[i] {
+				f.Add("%s in store %s %s", paths[i], store, suspects[paths[i]])
+			}
+		}
+		return nil
+	}))
 }
 
 type folderState struct {
 	recorded, busy bool
 }
 
-func trashState(tx *sqldb.Tx, store, path string) folderState {
-	start, end := []byte(path), []byte(folderEnd(path))
-	return folderState{
-		recorded: tx.Exists("SELECT 1 FROM trash WHERE store = $1 AND path = $2", store, path),
-		busy: tx.Exists(`SELECT 1 FROM job WHERE store = $1
-			AND (source >= $2 AND source < $3 OR destination >= $2 AND destination < $3)`, store, start, end),
+func folderStates(tx *sqldb.Tx, store string, paths []string) []folderState {
+	states, busy := make([]folderState, len(paths)), busyFolders(tx, store)
+	for i, path := range paths {
+		states[i] = folderState{recorded: isRecorded(tx, store, path), busy: busy[path]}
 	}
-}
-
-func (s *Service) trashStateNow(tx *sqldb.Tx, store, path string) folderState {
-	state, err := sqldb.View(tx.Context(), s.db, func(now *sqldb.Tx) (folderState, error) { return trashState(now, store, path), nil })
-	tx.Fail(err)
-	return state
+	return states
 }

@@ -62,15 +62,16 @@ func when(r objstore.Rule) string {
 // strangers measures what others have put in the trash folder, and the part of it that was written by a given time.
 func strangers(p *operation.Plan, store string, bucket objstore.Bucket, by int64) (all, old operation.DataSize) {
 	var path string
-	var state folderState
+	var known bool
+	busy := busyFolders(p.Tx, store)
 	for object, err := range bucket.List(p.Context(), objstore.TrashFolder) {
 		if p.Fail(err); p.Err() != nil {
 			break
 		}
 		if next := trashPathOf(object.Key); next != path {
-			path, state = next, trashState(p.Tx, store, next)
+			path, known = next, busy[next] || isRecorded(p.Tx, store, next)
 		}
-		if size := (operation.DataSize{Objects: 1, Bytes: object.Size}); !state.recorded && !state.busy {
+		if size := (operation.DataSize{Objects: 1, Bytes: object.Size}); !known {
 			if all.Add(size); !object.Modified.After(sqldb.Time(by)) {
 				old.Add(size)
 			}

@@ -39,6 +39,26 @@ func trashPathOf(key string) string {
 	return top + "/" + name + "/"
 }
 
+// isRecorded reports whether the bin knows a deletion's folder.
+func isRecorded(tx *sqldb.Tx, store, path string) bool {
+	return tx.Exists("SELECT 1 FROM trash WHERE store = $1 AND path = $2", store, path)
+}
+
+// busyFolders returns the deletions' folders that queued jobs lead into or out of. No index has them, so it is one scan.
+func busyFolders(tx *sqldb.Tx, store string) map[string]bool {
+	busy := map[string]bool{}
+	for row := range tx.Query("SELECT source, destination FROM job WHERE store = $1 AND folder <> ''", store) {
+		var keys [2]string
+		row.Scan(&keys[0], &keys[1])
+		for _, key := range keys {
+			if objstore.InBin(key) {
+				busy[trashPathOf(key)] = true
+			}
+		}
+	}
+	return busy
+}
+
 // discount takes an object that never reached the trash out of its deletion's size.
 func discount(tx *sqldb.Tx, store string, move objstore.Move) {
 	tx.Exec("UPDATE trash SET objects = objects - 1, bytes = bytes - $1 WHERE store = $2 AND path = $3", move.Size, store, trashPathOf(move.To))
