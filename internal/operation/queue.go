@@ -1,18 +1,24 @@
 package operation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"winnow/internal/fault"
 	"winnow/internal/objstore"
 	"winnow/internal/sqldb"
 )
 
 // drainBatch is how many objects are handled between two commits. A crash repeats at most that many.
 const drainBatch = 4000
+
+// claimPatience is how long the janitor waits for the jobs of an operation that someone else is working through.
+const claimPatience = time.Second
 
 // QueueErasure queues objects whose keys are never used again, so that they need no stamp. The jobs run only once the
 // transaction has committed. The query gives the columns store, source and size. operation is zero if none asked.
@@ -43,10 +49,12 @@ func (r *Runner) Queued(ctx context.Context) (int64, error) {
 	return r.DB.Counter("SELECT COUNT(*) FROM job")(ctx)
 }
 
-// Drain deletes every remnant, and tries every queued job once. It goes on after a failure, and returns the first of
-// each operation.
+// Drain deletes every remnant, and tries every queued job once, apart from those that someone else is at and those
+// whose store has turned out to be away. It goes on after a failure, and returns the first of each operation.
 func (r *Runner) Drain(ctx context.Context) error {
-	return errors.Join(r.forEachOperation(ctx, "remnant", r.overwrite), r.forEachOperation(ctx, "job", r.drain))
+	away := outages{}
+	drain := func(ctx context.Context, operation int64) error { return r.drainIfFree(ctx, operation, away) }
+	return errors.Join(r.forEachOperation(ctx, "remnant", r.overwrite), r.forEachOperation(ctx, "job", drain))
 }
 
 // forEachOperation calls fn for each operation that has rows in a table.
@@ -69,11 +77,27 @@ type job struct {
 	id    int64
 	store string
 	err   error
+	// recorded is the error of an earlier attempt, as the queue has it.
+	recorded string
 	// missed is set if the job was to move its object, and passed over it.
 	missed bool
 }
 
 func (j *job) subject() string { return fmt.Sprintf("%q in store %s", j.Key, j.store) }
+
+// outcome returns the error as the queue keeps it, or nothing.
+func (j *job) outcome() string {
+	if j.err == nil {
+		return ""
+	}
+	return strings.ToValidUTF8(fmt.Sprintf("%s: %v", j.subject(), j.err), "\uFFFD")
+}
+
+// unchanged reports whether the job has failed just as it did before.
+func (j *job) unchanged() bool { return j.err != nil && j.outcome() == j.recorded }
+
+// outages has the stores that one pass has found to be away, and why.
+type outages map[string]error
 
 // drain tries each of one operation's jobs once.
 func (r *Runner) drain(ctx context.Context, operation int64) error {
@@ -81,48 +105,78 @@ func (r *Runner) drain(ctx context.Context, operation int64) error {
 	if first, err := r.DB.Counter("SELECT MIN(id) FROM job WHERE operation = $1", operation)(ctx); first == 0 {
 		return err
 	}
-	release, err := r.DB.Claim(ctx, fmt.Sprint("queue ", operation))
+	release, err := r.claimJobs(ctx, operation)
 	if err != nil {
 		return err
 	}
 	defer release()
+	return r.tryJobs(ctx, operation, outages{})
+}
+
+// drainIfFree is drain for the janitor. A caller's move can take hours, and expiry must go on meanwhile.
+func (r *Runner) drainIfFree(ctx context.Context, operation int64, away outages) error {
+	brief, cancel := context.WithTimeout(ctx, claimPatience)
+	defer cancel()
+	switch release, err := r.claimJobs(brief, operation); {
+	case err == nil:
+		defer release()
+		return r.tryJobs(ctx, operation, away)
+	case brief.Err() != nil:
+		return ctx.Err()
+	default:
+		return err
+	}
+}
+
+func (r *Runner) claimJobs(ctx context.Context, operation int64) (release func(), err error) {
+	return r.DB.Claim(ctx, fmt.Sprint("queue ", operation))
+}
+
+// tryJobs works through an operation's jobs, which the caller has claimed.
+func (r *Runner) tryJobs(ctx context.Context, operation int64, away outages) error {
 	var failure error
+	var skipped []string // A store that is away is skipped once some of these jobs say so.
 	for after := int64(0); ; {
-		jobs, err := r.jobs(ctx, operation, after)
+		jobs, err := r.jobs(ctx, operation, after, skipped)
 		if len(jobs) == 0 {
 			return errors.Join(failure, err)
 		}
 		after = jobs[len(jobs)-1].id
-		r.work(ctx, jobs)
-		if err := r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error { r.settle(tx, operation, jobs); return nil }); err != nil {
+		r.work(ctx, jobs, away)
+		if err := r.settle(ctx, operation, jobs); err != nil {
 			return err
 		}
 		for _, j := range jobs {
-			if j.err == nil && j.To == "" && r.OnErased != nil {
+			switch {
+			case j.err != nil:
+				if failure = cmp.Or(failure, away[j.store], j.err); away[j.store] != nil && !slices.Contains(skipped, j.store) {
+					skipped = append(skipped, j.store)
+				}
+			case j.To == "" && r.OnErased != nil:
 				r.OnErased(j.store, DataSize{Objects: 1, Bytes: j.Size})
 			}
-		}
-		if i := slices.IndexFunc(jobs, func(j *job) bool { return j.err != nil }); i >= 0 && failure == nil {
-			failure = jobs[i].err
 		}
 	}
 }
 
-func (r *Runner) jobs(ctx context.Context, operation, after int64) ([]*job, error) {
+// jobs returns an operation's next batch, without the jobs of some stores.
+func (r *Runner) jobs(ctx context.Context, operation, after int64, skipped []string) ([]*job, error) {
+	var args sqldb.Args
+	query := "SELECT id, store, source, destination, size, stamp, error FROM job WHERE operation = " + args.Add(operation) +
+		" AND id > " + args.Add(after)
+	for _, store := range skipped {
+		query += " AND store <> " + args.Add(store)
+	}
+	query += " ORDER BY id LIMIT " + args.Add(drainBatch)
 	return sqldb.View(ctx, r.DB, func(tx *sqldb.Tx) ([]*job, error) {
-		var jobs []*job
-		for row := range tx.Query(`SELECT id, store, source, destination, size, stamp FROM job
-			WHERE operation = $1 AND id > $2 ORDER BY id LIMIT $3`, operation, after, drainBatch) {
-			var j job
-			row.Scan(&j.id, &j.store, &j.Key, &j.To, &j.Size, &j.Stamp)
-			jobs = append(jobs, &j)
-		}
-		return jobs, nil
+		return sqldb.Collect(tx.Query(query, args...), func(j *job) []any {
+			return []any{&j.id, &j.store, &j.Key, &j.To, &j.Size, &j.Stamp, &j.recorded}
+		}), nil
 	})
 }
 
 // work does the jobs, in one call for each store and kind, and notes each outcome in its job.
-func (r *Runner) work(ctx context.Context, jobs []*job) {
+func (r *Runner) work(ctx context.Context, jobs []*job, away outages) {
 	type kind struct {
 		store string
 		erase bool
@@ -133,25 +187,40 @@ func (r *Runner) work(ctx context.Context, jobs []*job) {
 		groups[k] = append(groups[k], j)
 	}
 	for k, group := range groups {
-		moves, objects := make([]objstore.Move, len(group)), make([]objstore.Object, len(group))
-		for i, j := range group {
-			moves[i], objects[i] = j.Move, j.Object
-		}
-		var outcomes []error
 		store, err := r.Stores.Need(k.store)
-		switch {
-		case err != nil:
-			outcomes = slices.Repeat([]error{err}, len(group))
-		case k.erase:
-			outcomes = store.Erase(ctx, objects)
-		default:
-			outcomes = store.Move(ctx, moves)
+		if away[k.store] = cmp.Or(away[k.store], err); away[k.store] == nil {
+			perform(ctx, store, k.erase, group)
+			group = slices.DeleteFunc(group, func(j *job) bool { return j.err == nil })
+			if len(group) > 0 {
+				away[k.store] = store.Ping(ctx)
+			}
 		}
-		for i, j := range group {
-			j.err = outcomes[i]
+		if err := away[k.store]; err != nil {
+			// The cause is left to the log. It can differ on every attempt, and each would then have to be written.
+			reason := errors.New(fault.Public(err).Message)
+			for _, j := range group {
+				j.err = reason
+			}
 		}
-		findMissed(ctx, store, group)
 	}
+}
+
+// perform does jobs of one kind in their store.
+func perform(ctx context.Context, store objstore.Store, erase bool, jobs []*job) {
+	moves, objects := make([]objstore.Move, len(jobs)), make([]objstore.Object, len(jobs))
+	for i, j := range jobs {
+		moves[i], objects[i] = j.Move, j.Object
+	}
+	var outcomes []error
+	if erase {
+		outcomes = store.Erase(ctx, objects)
+	} else {
+		outcomes = store.Move(ctx, moves)
+	}
+	for i, j := range jobs {
+		j.err = outcomes[i]
+	}
+	findMissed(ctx, store, jobs)
 }
 
 // findMissed marks the finished moves that have put nothing in place. A move cannot tell by itself: its
@@ -173,25 +242,37 @@ func findMissed(ctx context.Context, store objstore.Store, jobs []*job) {
 	}
 }
 
-// settle drops the jobs that are done, and keeps the error of the others.
-func (r *Runner) settle(tx *sqldb.Tx, operation int64, jobs []*job) {
-	done := tx.Batch("DELETE FROM job WHERE id IN (@rows)")
-	failed := tx.Batch("UPDATE job SET error = k.column2 FROM (@rows) k WHERE job.id = k.column1")
-	for _, j := range jobs {
-		switch {
-		case !j.missed:
-		case objstore.InBin(j.Key): // No retry can bring it back, so the job ends and the operation keeps the news.
-			tx.Exec(`INSERT INTO loss (operation, objects, example) VALUES ($1, 1, $2)
-				ON CONFLICT (operation) DO UPDATE SET objects = loss.objects + 1`, operation, j.subject())
-		case r.OnMissedTrash != nil:
-			r.OnMissedTrash(tx, j.store, j.Move)
-		}
-		if j.err == nil {
-			done.Add(j.id)
-		} else {
-			failed.Add(j.id, strings.ToValidUTF8(fmt.Sprintf("%s: %v", j.subject(), j.err), "\uFFFD"))
-		}
+// settle drops the jobs that are done, and keeps the error of the others. Without news, it writes nothing.
+func (r *Runner) settle(ctx context.Context, operation int64, jobs []*job) error {
+	if jobs = slices.DeleteFunc(slices.Clone(jobs), (*job).unchanged); len(jobs) == 0 {
+		return nil
 	}
-	done.Flush()
-	failed.Flush()
+	return r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error {
+		done := tx.Batch("DELETE FROM job WHERE id IN (@rows)")
+		failed := tx.Batch("UPDATE job SET error = k.column2 FROM (@rows) k WHERE job.id = k.column1")
+		for _, j := range jobs {
+			if j.missed {
+				r.noteMissed(tx, operation, j)
+			}
+			if j.err == nil {
+				done.Add(j.id)
+			} else {
+				failed.Add(j.id, j.outcome())
+			}
+		}
+		done.Flush()
+		failed.Flush()
+		return nil
+	})
+}
+
+// noteMissed records a move that has passed over its object. One from the recycle bin is a loss that no retry can make
+// good, so the job ends and its operation keeps the news.
+func (r *Runner) noteMissed(tx *sqldb.Tx, operation int64, j *job) {
+	if objstore.InBin(j.Key) {
+		tx.Exec(`INSERT INTO loss (operation, objects, example) VALUES ($1, 1, $2)
+			ON CONFLICT (operation) DO UPDATE SET objects = loss.objects + 1`, operation, j.subject())
+	} else if r.OnMissedTrash != nil {
+		r.OnMissedTrash(tx, j.store, j.Move)
+	}
 }
