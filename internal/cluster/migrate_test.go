@@ -85,7 +85,7 @@ func TestMigrationKeepsEverything(t *testing.T) {
 		t.Fatalf("%+v", result)
 	}
 	equal(t, "the problems", gjson.Get(result.Stdout, "problems").Raw, "[]")
-	equal(t, "the tables that the test leaves empty", gjson.Get(result.Stdout, "tables.#(rows==0)#.table").Raw, `["bucket","remnant","setting"]`)
+	equal(t, "the tables that the test leaves empty", gjson.Get(result.Stdout, "tables.#(rows==0)#.table").Raw, `["bucket","loss","remnant","setting"]`)
 
 	_, err := server.Open(t.Context(), s.Config)
 	if !fault.Is(err, fault.Conflict) {
