@@ -2,7 +2,6 @@ package entity
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"winnow/internal/aspect"
@@ -104,8 +103,7 @@ func (r *Run) Entities(ctx context.Context, request page.Request) (*page.Page[st
 		commits = "SELECT entity FROM log WHERE run = $1 AND run <> 0 AND weight <> 0"
 		samples = "SELECT entity FROM sample WHERE run = $1 AND run <> 0"
 	)
-	count := r.db.Counter("SELECT total FROM tally WHERE run = $1 AND aspect = $2", r.number, anyAspect)
-	size, err := count(ctx)
+	size, err := r.db.Counter("SELECT total FROM tally WHERE run = $1 AND aspect = $2", r.number, anyAspect)(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +115,7 @@ func (r *Run) Entities(ctx context.Context, request page.Request) (*page.Page[st
 	case size >= largeRun:
 		from = "entity e WHERE EXISTS (" + commits + " AND entity = e.id UNION ALL " + samples + " AND entity = e.id)"
 	}
-	return r.urns(ctx, "run entities", request, from, count)
+	return r.urns(ctx, "run entities", request, from, func(context.Context) (int64, error) { return size, nil })
 }
 
 // UnsafeEntities lists the entities that the run's rollback has parked.
@@ -143,45 +141,6 @@ func (r *Run) Aspects(ctx context.Context) ([]operation.Count, error) {
 	return sqldb.View(ctx, r.db, func(tx *sqldb.Tx) ([]operation.Count, error) {
 		return counts(tx, "SELECT aspect, total FROM tally WHERE run = $1 AND aspect <> $2 AND total > 0 ORDER BY aspect", r.number, anyAspect), nil
 	})
-}
-
-// CurrentValues returns the value that each row's aspect has now, whoever wrote it, or nil where it has none.
-func (s *Service) CurrentValues(ctx context.Context, rows []RunRow) ([]json.RawMessage, error) {
-	type key struct{ urn, aspect string }
-	urns, names := map[string]bool{}, map[string]bool{}
-	for _, row := range rows {
-		urns[row.URN], names[row.Aspect] = true, true
-	}
-	entities, err := sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (found []*Entity, _ error) {
-		lookup := tx.Lookup("SELECT id, urn FROM entity WHERE urn IN (@rows)", func(row sqldb.Row) {
-			e := new(Entity)
-			row.Scan(&e.id, &e.URN)
-			found = append(found, e)
-		})
-		for text := range urns {
-			lookup.Add(text)
-		}
-		lookup.Flush()
-		return found, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	aspects, err := s.aspects(ctx, entities, func(name string) bool { return names[name] })
-	if err != nil {
-		return nil, err
-	}
-	current := map[key]json.RawMessage{}
-	for i, e := range entities {
-		for _, a := range aspects[i] {
-			current[key{e.URN, a.Name}] = a.Value
-		}
-	}
-	values := make([]json.RawMessage, len(rows))
-	for i, row := range rows {
-		values[i] = current[key{row.URN, row.Aspect}]
-	}
-	return values, nil
 }
 
 // runNames finds the names of runs within one transaction. An edit's run has none.

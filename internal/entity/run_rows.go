@@ -2,6 +2,7 @@ package entity
 
 import (
 	"context"
+	"encoding/json"
 	"iter"
 	"math"
 	"time"
@@ -60,4 +61,43 @@ func (r *Run) rows(tx *sqldb.Tx, status StatusFilter, n int) iter.Seq[RunRow] {
 			}
 		}
 	}
+}
+
+// CurrentValues returns the value that each row's aspect has now, whoever wrote it, or nil where it has none.
+func (s *Service) CurrentValues(ctx context.Context, rows []RunRow) ([]json.RawMessage, error) {
+	type key struct{ urn, aspect string }
+	urns, names := map[string]bool{}, map[string]bool{}
+	for _, row := range rows {
+		urns[row.URN], names[row.Aspect] = true, true
+	}
+	entities, err := sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (found []*Entity, _ error) {
+		lookup := tx.Lookup("SELECT id, urn FROM entity WHERE urn IN (@rows)", func(row sqldb.Row) {
+			e := new(Entity)
+			row.Scan(&e.id, &e.URN)
+			found = append(found, e)
+		})
+		for text := range urns {
+			lookup.Add(text)
+		}
+		lookup.Flush()
+		return found, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	aspects, err := s.aspects(ctx, entities, func(name string) bool { return names[name] })
+	if err != nil {
+		return nil, err
+	}
+	current := map[key]json.RawMessage{}
+	for i, e := range entities {
+		for _, a := range aspects[i] {
+			current[key{e.URN, a.Name}] = a.Value
+		}
+	}
+	values := make([]json.RawMessage, len(rows))
+	for i, row := range rows {
+		values[i] = current[key{row.URN, row.Aspect}]
+	}
+	return values, nil
 }
