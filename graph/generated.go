@@ -631,7 +631,7 @@ type Operation {
   summary: String!
   "Objects still to be moved or erased."
   pendingObjects: Int64!
-  "Why the last attempt on those objects failed."
+  "Why the last attempt on those objects failed. It also tells, for good, of objects that had left the recycle bin before they could be moved."
   lastError: String
   "The report as it was applied; its lists can be paged here. Null for holds, attachments and tokens."
   report: ImpactReport

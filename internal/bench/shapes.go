@@ -116,7 +116,7 @@ func patchWorkload(s *server) {
 			})
 		}
 	})
-	s.read("its history", fmt.Sprintf("{ entity(urn: %q) { aspects { history { runId } } } }", dataset(0)))
+	s.read("its last five values", fmt.Sprintf("{ entity(urn: %q) { aspects { history(first: 5) { runId } } } }", dataset(0)))
 	s.rollBack("roll back the first run", "run-0", "aspectsReverted", 1)
 }
 

@@ -204,6 +204,9 @@ func outcome(r report) string {
 		text += fmt.Sprintf(" The server has yet to move or erase %s; see \"winnow operations show %s\".",
 			operation.Plural(pending, "object"), id)
 	}
+	if problem := r.Get("operation.lastError").Str; problem != "" {
+		text += " It has met a problem: " + problem
+	}
 	return text
 }
 

@@ -24,6 +24,7 @@ func scriptParams(dir string) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"demo":    scriptCommand(0, loadDemo),
 			"graphql": scriptCommand(1, runQuery),
+			"tend":    scriptCommand(0, func(ts *testscript.TestScript, _ []string) { ts.Check(serverOf(ts).App().Tend(context.Background())) }),
 			"status":  scriptCommand(2, wantStatus),
 			"json":    scriptCommand(2, wantJSON),
 			"keep":    scriptCommand(2, func(ts *testscript.TestScript, args []string) { ts.Setenv(args[0], valueAt(ts, args[1])) }),

@@ -84,7 +84,7 @@ export function Operation({ id }: { id: string }) {
           ) : (
             <>
               {operation.lastError && (
-                <p className="notice danger">The last attempt on its objects failed: {operation.lastError}</p>
+                <p className="notice danger">A problem with its objects: {operation.lastError}</p>
               )}
               <Facts
                 of={{
