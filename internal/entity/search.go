@@ -7,7 +7,7 @@ import (
 	"winnow/internal/sqldb"
 )
 
-// Match is a test of an entity: a *Filter, Deleted, or a combination of other tests.
+// Match is a test of an entity: a *Filter, a HasStatus, or a combination of other tests.
 type Match interface {
 	// condition is on the row e of the table entity.
 	condition(args *sqldb.Args) (string, error)
@@ -20,15 +20,15 @@ type (
 	Any []Match
 	// Not matches what its test does not.
 	Not struct{ Match }
-	// Deleted matches the soft-deleted entities.
-	Deleted struct{}
+	// HasStatus matches the live or the soft-deleted entities.
+	HasStatus StatusFilter
 )
 
 func (m All) condition(args *sqldb.Args) (string, error) { return combine(args, m, " AND ", "TRUE") }
 func (m Any) condition(args *sqldb.Args) (string, error) { return combine(args, m, " OR ", "FALSE") }
 
 //nolint:unparam // The signature is that of Match.
-func (Deleted) condition(*sqldb.Args) (string, error) { return StatusDeleted.condition(), nil }
+func (m HasStatus) condition(*sqldb.Args) (string, error) { return StatusFilter(m).condition(), nil }
 
 func (m Not) condition(args *sqldb.Args) (string, error) {
 	condition, err := m.Match.condition(args)

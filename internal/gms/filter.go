@@ -100,7 +100,7 @@ func (q query) matchGroup(group schema.Group) (entity.Match, error) {
 		all = append(all, match)
 	}
 	if !q.includeDeleted && !slices.ContainsFunc(group.And, func(rule schema.Rule) bool { return fieldName(rule) == "removed" }) {
-		all = append(all, entity.Not{Match: entity.Deleted{}})
+		all = append(all, entity.HasStatus(entity.StatusLive))
 	}
 	return all, nil
 }
@@ -155,9 +155,9 @@ func byParent(_ query, value string) (entity.Match, error) {
 func byRemoved(_ query, value string) (entity.Match, error) {
 	switch value {
 	case "true":
-		return entity.Deleted{}, nil
+		return entity.HasStatus(entity.StatusDeleted), nil
 	case "false":
-		return entity.Not{Match: entity.Deleted{}}, nil
+		return entity.HasStatus(entity.StatusLive), nil
 	case "": // This is how old clients ask for both.
 		return entity.All{}, nil
 	}
