@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/semaphore"
@@ -256,14 +257,17 @@ func (x *execution) repeat(tx *sqldb.Tx) (bool, error) {
 // is left, and the janitor takes it up.
 func (r *Runner) finish(ctx context.Context, impact *Impact, noWait bool) {
 	defer r.Wake()
-	var err error
+	// The database and the stores mostly wait for their disks, so they work side by side.
+	var overwriting sync.WaitGroup
+	var databaseErr, storeErr error
 	if impact.Irreversible {
-		err = r.overwrite(ctx, impact.OperationID)
+		overwriting.Go(func() { databaseErr = r.overwrite(ctx, impact.OperationID) })
 	}
 	if !noWait {
-		err = errors.Join(err, r.drain(ctx, impact.OperationID))
+		storeErr = r.drain(ctx, impact.OperationID)
 	}
-	if err != nil {
+	overwriting.Wait()
+	if err := errors.Join(databaseErr, storeErr); err != nil {
 		zerolog.Ctx(ctx).Warn().Err(err).Int64("operation", impact.OperationID).Msg("work is left for the janitor")
 	}
 }
