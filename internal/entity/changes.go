@@ -28,7 +28,7 @@ func newChanges(batch func(statement string) *sqldb.Batch) *changes {
 			creator, parked_by, deleted_at, deleted_by, hider, edited, rehidden) @rows
 		ON CONFLICT (id) DO UPDATE SET platform = excluded.platform, envs = excluded.envs, names = excluded.names,
 			creator = excluded.creator, parked_by = excluded.parked_by, deleted_at = excluded.deleted_at,
-			deleted_by = excluded.deleted_by, hider = excluded.hider, edited = excluded.edited, rehidden = excluded.rehidden`)
+			deleted_by = excluded.deleted_by, hider = excluded.hider, edited = excluded.edited, rehidden = excluded.rehidden`).Scattered()
 	c.heads = batch(`INSERT INTO head (entity, aspects, digest, slots) @rows
 		ON CONFLICT (entity) DO UPDATE SET aspects = excluded.aspects, digest = excluded.digest, slots = excluded.slots`)
 	c.commits = batch(`INSERT INTO log (entity, seq, run, at, operation, weight, writes) @rows

@@ -17,6 +17,7 @@ type Batch struct {
 	values    []any
 	bytes     int
 	before    *Batch
+	scattered bool
 	// stage, if set, is called with the first row, and returns the statement to run in place of the given one.
 	stage func(row []any) string
 }
@@ -80,6 +81,15 @@ func (b *Batch) After(other *Batch) *Batch {
 	return b
 }
 
+// Scattered says that each row gives its own id, and changes pages of several indexes that no other row does. Such rows
+// are quicker one by one on SQLite. It makes no difference to staged rows, and returns b.
+func (b *Batch) Scattered() *Batch {
+	if b != nil {
+		b.scattered = b.stage == nil
+	}
+	return b
+}
+
 // Add adds a row. Each column holds int64, bool, string or []byte, the same in every row, and never nil.
 // A nil Batch discards its rows.
 func (b *Batch) Add(row ...any) {
@@ -96,7 +106,7 @@ func (b *Batch) Add(row ...any) {
 			b.bytes += len(data)
 		}
 	}
-	if len(b.values) >= b.tx.engine.batchValues() || b.bytes >= batchBytes {
+	if len(b.values) >= b.tx.engine.batchValues(b.scattered) || b.bytes >= batchBytes {
 		b.Flush()
 	}
 }

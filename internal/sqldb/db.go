@@ -33,8 +33,8 @@ type engine interface {
 	dml(text string) string
 	// rows renders values, which make rows of the given width, as a query with columns column1, column2 and so on.
 	rows(width int, values []any) (query string, args []any)
-	// batchValues is how many values one statement should carry.
-	batchValues() int
+	// batchValues is how many values one statement should carry; see Batch.Scattered.
+	batchValues(scattered bool) int
 	enter(tx *Tx, mode Mode)
 	committed()
 	lock(tx *Tx, keys []string)

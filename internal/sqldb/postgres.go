@@ -136,7 +136,7 @@ func everyNth[T any](values []any, n int) []T {
 	return column
 }
 
-func (*postgresEngine) batchValues() int { return 20_000 }
+func (*postgresEngine) batchValues(bool) int { return 20_000 }
 
 func (*postgresEngine) nextIDs(tx *Tx, table string, n int) []int64 {
 	return Column[int64](tx.Query(`SELECT nextval((SELECT pg_get_serial_sequence($1, 'id')::regclass))

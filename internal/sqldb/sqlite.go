@@ -19,9 +19,10 @@ import (
 )
 
 const (
-	// sqliteWriter commits durably, and overwrites what it deletes. A cache takes about twice its stated size.
+	// sqliteWriter commits durably, and overwrites what it deletes. A cache takes about twice its stated size. This one
+	// holds the pages that 1,000 new entities change among a million; those that spill early are written three times.
 	sqliteWriter = "_txlock=immediate&_busy_timeout=5000&_synchronous=FULL&_pragma=secure_delete(1)" +
-		"&_pragma=cache_size(-32768)&_pragma=temp.cache_size(-8192)&_pragma=wal_autocheckpoint(0)"
+		"&_pragma=cache_size(-49152)&_pragma=temp.cache_size(-8192)&_pragma=wal_autocheckpoint(0)"
 	// sqliteReader uses mode=ro where query_only would also forbid scratch tables.
 	sqliteReader = "mode=ro&_busy_timeout=5000&_pragma=cache_size(-4096)&_pragma=temp.cache_size(-8192)"
 
@@ -99,7 +100,7 @@ func (*sqliteEngine) dialect() goose.Dialect { return goose.DialectSQLite3 }
 // A statement that might have to be undone by itself makes SQLite copy each page that it touches to a journal, which
 // costs a quarter of an ingestion. Here any failure ends the whole transaction, so statements are marked OR FAIL. That
 // does not reach the update in an upsert, which can fail only on NOT NULL: those constraints are left to PostgreSQL.
-// An insert that gives its own ids gets a journal all the same.
+// An insert that gives its own ids gets a journal all the same, unless it has one row. So scattered rows go singly.
 
 func (*sqliteEngine) ddl(text string) string { return strings.ReplaceAll(text, " NOT NULL", "") }
 
@@ -115,7 +116,12 @@ func (*sqliteEngine) rows(width int, values []any) (string, []any) {
 	return "VALUES " + strings.Repeat(row, len(values)/width)[1:], values
 }
 
-func (*sqliteEngine) batchValues() int { return 250 }
+func (*sqliteEngine) batchValues(scattered bool) int {
+	if scattered {
+		return 1
+	}
+	return 250
+}
 
 func (*sqliteEngine) enter(*Tx, Mode)     {}
 func (*sqliteEngine) lock(*Tx, []string)  {}
