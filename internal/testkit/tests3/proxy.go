@@ -26,7 +26,7 @@ type Interceptor func(w http.ResponseWriter, r *http.Request) bool
 
 func newProxy(t testing.TB, target *url.URL) *Proxy {
 	p, forward := &Proxy{}, httputil.NewSingleHostReverseProxy(target)
-	forward.Transport, forward.ErrorLog = &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}, log.New(io.Discard, "", 0)
+	forward.Transport, forward.ErrorLog = newTransport(), log.New(io.Discard, "", 0)
 	p.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p.Requests.Add(1)
 		if intercept := p.intercept.Load(); intercept == nil || *intercept == nil || !(*intercept)(w, r) {

@@ -65,7 +65,7 @@ func New(t testing.TB) *Bucket {
 	server, err := url.Parse(os.Getenv(serverVariable))
 	b.must(err)
 	b.Client, err = minio.New(server.Host, &minio.Options{
-		Creds: credentials.NewStaticV4(AccessKey, SecretKey, ""), Secure: server.Scheme == "https", Region: region,
+		Creds: credentials.NewStaticV4(AccessKey, SecretKey, ""), Secure: server.Scheme == "https", Region: region, Transport: newTransport(),
 	})
 	b.must(err)
 	b.must(b.Client.MakeBucket(t.Context(), b.Name, minio.MakeBucketOptions{}))
