@@ -13,7 +13,7 @@ import (
 // timeCommand is time for one long command, whose memory matters too.
 func (s *server) timeCommand(name string, fn func()) {
 	s.time(name, fn)
-	s.steps[len(s.steps)-1].name += " (the client peaks at " + s.clientMemory + ")"
+	printRow("    peak memory of the client", s.clientMemory)
 }
 
 // command runs a client command, and returns its result. It counts as a call from its start to its end.

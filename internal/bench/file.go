@@ -21,7 +21,6 @@ func fileWorkload(s *server) {
 	direct.time("the file's records through GraphQL", func() {
 		direct.ingest("run-1", len(datasets), entitiesPerCall, func(i int) []json.RawMessage { return datasets[i] })
 	})
-	s.steps = direct.steps
 
 	s.timeCommand("winnow ingest", func() { s.expect(s.command("ingest", path), "records", 10*len(datasets)) })
 }

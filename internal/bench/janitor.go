@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// idleJanitor records how long the janitor's passes take while no call is made, as the server's metrics give it.
+// idleJanitor prints how long the janitor's passes take while no call is made, as the server's metrics give it.
 func (s *server) idleJanitor() {
 	const ended, took = "winnow_janitor_last_success_timestamp_seconds", "winnow_janitor_last_success_duration_seconds"
 	s.median("an idle pass of the janitor", 5, func(int) {

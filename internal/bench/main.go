@@ -12,8 +12,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
-	"time"
 )
 
 var (
@@ -98,20 +96,13 @@ func run(names []string) (err error) {
 func runWorkload(folder, name string) {
 	s := startServer(folder)
 	defer s.stop()
+	printRow(name, "seconds")
 	workloads[name](s)
-	memory := s.peakMemory()
+	printRow("  peak memory of the server", s.peakMemory())
 	s.expect(s.call("{ check { problems } }", nil), "check.problems", "[]")
-
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s\tseconds\n", name)
-	for _, step := range s.steps {
-		fmt.Fprintf(table, "  %s\t%.4f\n", step.name, step.took.Seconds())
-	}
-	fmt.Fprintf(table, "  peak memory of the server\t%s\n", memory)
-	check(table.Flush())
 }
 
-type step struct {
-	name string
-	took time.Duration
+// printRow prints a line of the table at once, since a large workload takes many minutes.
+func printRow(name, figure string) {
+	fmt.Printf("%-64s  %s\n", name, figure)
 }

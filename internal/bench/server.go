@@ -32,7 +32,7 @@ func build(folder string) string {
 	return path
 }
 
-// server is a winnow process on an empty data folder, and the times taken on it.
+// server is a winnow process on an empty data folder.
 type server struct {
 	url, folder, schema string
 	process             *exec.Cmd
@@ -40,7 +40,6 @@ type server struct {
 	busy time.Duration
 	// clientMemory is the peak of the last command.
 	clientMemory string
-	steps        []step
 }
 
 func startServer(parent string) *server {
@@ -134,7 +133,7 @@ func (s *server) expect(data gjson.Result, path string, want any) {
 	}
 }
 
-// time records how long the calls that fn makes take.
+// time prints how long the calls that fn makes take.
 func (s *server) time(name string, fn func()) {
 	s.median(name, 1, func(int) { fn() })
 }
@@ -148,7 +147,7 @@ func (s *server) median(name string, rounds int, fn func(round int)) {
 		times[i] = s.busy
 	}
 	slices.Sort(times)
-	s.steps = append(s.steps, step{name, times[rounds/2]})
+	printRow("  "+name, fmt.Sprintf("%.4f", times[rounds/2].Seconds()))
 }
 
 // operate times the dry run of an operation, and then its plan. Both must give want at a path of the report.
