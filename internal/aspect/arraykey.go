@@ -97,7 +97,7 @@ func (k arrayKey) valuesOf(item *node) []string {
 	values := make([]string, len(k))
 	for i, field := range k {
 		values[i] = field.absent
-		if value := item.get(field.path()...); value != nil {
+		if value := item.peek(field.path()...); value != nil {
 			values[i] = keyText(value)
 		}
 	}

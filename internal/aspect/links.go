@@ -76,11 +76,33 @@ func HasLinks(name string) bool { return places[name] != nil }
 
 // Links returns one link for each entity that the value points to, sorted by target.
 func Links(name string, value []byte) []Link {
-	root := places[name]
-	if root == nil {
-		return nil
+	return linksOf(mentionsIn(name, value))
+}
+
+// ChangedLinks is Links for two values of an aspect, and leaves out most of the links that are the same in both. A patch
+// usually changes one stretch of a long value, and only what is mentioned there is looked at closely.
+func ChangedLinks(name string, before, after []byte) (old, current []Link) {
+	a, b := mentionsIn(name, before), mentionsIn(name, after)
+	start, end := 0, 0
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
 	}
-	mentions := root.collect(string(value), nil)
+	for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	touched := map[string]bool{}
+	for _, m := range slices.Concat(a[start:len(a)-end], b[start:len(b)-end]) {
+		touched[m.target] = true
+	}
+	untouched := func(m mention) bool { return !touched[m.target] }
+	return linksOf(slices.DeleteFunc(a, untouched)), linksOf(slices.DeleteFunc(b, untouched))
+}
+
+func linksOf(mentions []mention) []Link {
+	mentions = slices.DeleteFunc(mentions, func(m mention) bool {
+		_, err := urn.Parse(m.target)
+		return err != nil
+	})
 	slices.SortFunc(mentions, func(a, b mention) int {
 		return cmp.Or(strings.Compare(a.target, b.target), cmp.Compare(a.rank, b.rank))
 	})
@@ -97,10 +119,18 @@ func Links(name string, value []byte) []Link {
 	return links
 }
 
-// mention is one occurrence of a target in a value.
+// mention is a text at the place of a link. It is one if the text is a URN.
 type mention struct {
 	target string
 	*linkField
+}
+
+// mentionsIn returns a value's mentions in the order of its text.
+func mentionsIn(name string, value []byte) []mention {
+	if !HasLinks(name) {
+		return nil
+	}
+	return places[name].collect(string(value), nil)
 }
 
 // urnStart begins every link in a canonical value. Searching for it is many times as fast as parsing.
@@ -112,9 +142,7 @@ func (p *place) collect(raw string, mentions []mention) []mention {
 	}
 	switch value := gjson.Parse(raw); {
 	case p.link != nil && value.Type == gjson.String:
-		if _, err := urn.Parse(value.Str); err == nil {
-			mentions = append(mentions, mention{value.Str, p.link})
-		}
+		mentions = append(mentions, mention{value.Str, p.link})
 	case p.elements != nil && value.IsArray():
 		value.ForEachRaw(func(_, element string) bool {
 			mentions = p.elements.collect(element, mentions)

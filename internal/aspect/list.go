@@ -47,7 +47,7 @@ func (l *list) indexOn(key arrayKey) index {
 	if len(l.indexes) == maxIndexes {
 		l.indexes = nil
 	}
-	x := index{key: key, slots: make(map[string][]int)}
+	x := index{key: key, slots: make(map[string][]int, l.size)}
 	for slot, item := range l.all() {
 		x.add(slot, item)
 	}

@@ -73,6 +73,22 @@ func (n *node) get(path ...string) *node {
 	return n
 }
 
+// peek is get for a value that will not be changed. It opens nothing, so what is only looked at stays text.
+func (n *node) peek(path ...string) *node {
+	if len(path) == 0 {
+		return n
+	}
+	if !n.isText() || !n.isObject() {
+		return n.get(path[0]).peek(path[1:]...)
+	}
+	for name, raw := range gjson.Parse(n.raw).AllRaw() {
+		if name == path[0] {
+			return newNode(raw).peek(path[1:]...)
+		}
+	}
+	return nil
+}
+
 // set does nothing to a value that is not an object.
 func (n *node) set(name string, value *node) {
 	if n.isObject() {

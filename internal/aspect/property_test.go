@@ -99,3 +99,21 @@ func TestApplyProperties(t *testing.T) {
 		}
 	})
 }
+
+func TestChangedLinksLeaveOutOnlyWhatIsShared(t *testing.T) {
+	const name = "ownership"
+	anyValue := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{
+		`{'owner':'@x:a'}`, `{'owner':'@x:b'}`, `{'typeUrn':'@x:a'}`, `{'owner':'@x:c','typeUrn':'@x:b'}`, `{'owner':'urn:no'}`,
+	}), 0, 5), func(owners []string) []byte { return valueOf(t, `{'owners':[`+strings.Join(owners, ",")+`]}`) })
+	without := func(links, others []Link) []Link {
+		return slices.DeleteFunc(slices.Clone(links), func(l Link) bool { return slices.Contains(others, l) })
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		before, after := anyValue.Draw(r, "before"), anyValue.Draw(r, "after")
+		old, current := ChangedLinks(name, before, after)
+		allOld, allCurrent := Links(name, before), Links(name, after)
+		if !slices.Equal(without(old, current), without(allOld, allCurrent)) || !slices.Equal(without(current, old), without(allCurrent, allOld)) {
+			r.Fatalf("%v became %v, but got %v and %v", allOld, allCurrent, old, current)
+		}
+	})
+}

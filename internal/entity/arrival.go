@@ -247,31 +247,29 @@ func (a *arrival) save(c *changes, report *IngestReport) {
 // saveLinks records what an aspect's new values name.
 func (a *arrival) saveLinks(c *changes, d *draft, writes []placed, changed bool) {
 	all, before := links{}, a.slot(d.aspect).value
-	if changed {
-		all.addCurrent(d.aspect, a.body(d.value))
+	switch {
+	case !changed:
+	case before.absent():
+		all.addCurrent(aspect.Links(d.aspect, a.body(d.value)))
+	case writes[0].action == actionPatch:
+		// The value before has been read for the patch, which is likely to have left nearly all of its links alone.
+		old, current := aspect.ChangedLinks(d.aspect, a.body(before), a.body(d.value))
+		all.addCurrent(current)
+		for _, l := range old {
+			if now, ok := all[l.Target]; !ok {
+				c.links.Add(l.Target, a.id, d.aspect, "", int64(0))
+			} else if now == linkOf(l) {
+				delete(all, l.Target)
+			}
+		}
+	default:
+		c.agedLinks.Add(a.id, d.aspect)
+		all.addCurrent(aspect.Links(d.aspect, a.body(d.value)))
 	}
 	for _, p := range writes {
 		if p.value.bundle == 0 && !p.value.absent() && p.value.hash != d.value.hash {
 			all.addPast(p.write, p.value.body)
 		}
-	}
-	switch {
-	case !changed || before.absent():
-	case writes[0].action == actionPatch:
-		// The value before has been read for the patch, which is likely to have left nearly all of its links alone.
-		old := links{}
-		old.addCurrent(d.aspect, a.body(before))
-		for target, l := range old {
-			switch all[target] {
-			case l:
-				delete(all, target)
-			case link{}:
-				delete(all, target)
-				c.links.Add(target, a.id, d.aspect, "", int64(0))
-			}
-		}
-	default:
-		c.agedLinks.Add(a.id, d.aspect)
 	}
 	c.putLinks(&a.record, d.aspect, all)
 }

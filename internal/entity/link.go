@@ -20,14 +20,15 @@ type link struct {
 // links maps targets to their rows.
 type links map[string]link
 
-// addCurrent adds the links of an aspect's current value.
-func (l links) addCurrent(name string, body []byte) {
-	if body == nil {
-		return
+// addCurrent adds links of an aspect's current value.
+func (l links) addCurrent(current []aspect.Link) {
+	for _, found := range current {
+		l[found.Target] = linkOf(found)
 	}
-	for _, found := range aspect.Links(name, body) {
-		l[found.Target] = link{found.Relationship, int64(flag(found.Parent, roleParent) | flag(found.Owner, roleOwner))}
-	}
+}
+
+func linkOf(found aspect.Link) link {
+	return link{found.Relationship, int64(flag(found.Parent, roleParent) | flag(found.Owner, roleOwner))}
 }
 
 // addPast adds the targets that a write names, unless they are there.
@@ -51,7 +52,7 @@ func (l links) addPast(w *write, body []byte) {
 func (r *record) links(name string) links {
 	all := links{}
 	current := r.slot(name).value
-	all.addCurrent(name, r.body(current))
+	all.addCurrent(aspect.Links(name, r.body(current)))
 	r.addPastLinks(all, name, current.hash)
 	return all
 }
