@@ -5,10 +5,10 @@ package datahub
 import (
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
+	"github.com/sourcegraph/conc"
 	"github.com/tidwall/gjson"
 
 	"winnow/internal/aspect"
@@ -41,7 +41,7 @@ func ParseRecords(records [][]byte, runID string) ([]aspect.Write, error) {
 		return parseFrom(0, records, runID, &total)
 	}
 	writes, errs := make([][]aspect.Write, shares), make([]error, shares)
-	var group sync.WaitGroup
+	var group conc.WaitGroup
 	for i := range shares {
 		start, end := i*len(records)/shares, (i+1)*len(records)/shares
 		group.Go(func() { writes[i], errs[i] = parseFrom(start, records[start:end], runID, &total) })

@@ -4,7 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"sync"
+
+	"github.com/sourcegraph/conc"
 
 	"winnow/internal/sqldb"
 )
@@ -27,7 +28,7 @@ func withWholeLogs(table string) string {
 func chunks(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[[]*record] {
 	return func(yield func([]*record) bool) {
 		// Decoding is a third of loading, and needs no transaction. So it runs on another core, a chunk ahead.
-		var decoding sync.WaitGroup
+		var decoding conc.WaitGroup
 		defer decoding.Wait()
 		var ready rawChunk
 		for next := range rawChunks(tx, source, damage) {

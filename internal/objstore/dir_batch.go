@@ -7,8 +7,9 @@ import (
 	"math/rand/v2"
 	"path"
 	"slices"
-	"sync"
 	"sync/atomic"
+
+	"github.com/sourcegraph/conc"
 
 	"winnow/internal/fault"
 )
@@ -23,7 +24,7 @@ const (
 // parallel calls fn with each number below n.
 func parallel(n int, fn func(int)) {
 	var next atomic.Int64
-	var group sync.WaitGroup
+	var group conc.WaitGroup
 	for range min(n, workers) {
 		group.Go(func() {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {

@@ -8,9 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
-	"sync"
 
 	"github.com/rs/zerolog"
+	"github.com/sourcegraph/conc"
 	"golang.org/x/sync/semaphore"
 
 	"winnow/internal/fault"
@@ -258,7 +258,7 @@ func (x *execution) repeat(tx *sqldb.Tx) (bool, error) {
 func (r *Runner) finish(ctx context.Context, impact *Impact, noWait bool) {
 	defer r.Wake()
 	// The database and the stores mostly wait for their disks, so they work side by side.
-	var overwriting sync.WaitGroup
+	var overwriting conc.WaitGroup
 	var databaseErr, storeErr error
 	if impact.Irreversible {
 		overwriting.Go(func() { databaseErr = r.overwrite(ctx, impact.OperationID) })
