@@ -60,21 +60,23 @@ func (e *Entity) Aspect(ctx context.Context, name string) (*Aspect, error) {
 }
 
 func (s *Service) aspects(ctx context.Context, entities []*Entity, wanted func(name string) bool) ([][]*Aspect, error) {
-	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) ([][]*Aspect, error) {
-		byID, runs := loadHeads(tx, entities, wanted), newRunNames(tx)
-		all := make([][]*Aspect, len(entities))
-		for i, e := range entities {
-			all[i] = []*Aspect{}
-			r := byID[e.id]
-			if r == nil {
-				continue // It has been erased since it was read.
-			}
-			for _, s := range r.shownSlots(wanted) {
-				all[i] = append(all[i], &Aspect{AspectVersion: r.version(s, runs), Name: s.aspect, entity: e.id})
-			}
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) ([][]*Aspect, error) { return readAspects(tx, entities, wanted), nil })
+}
+
+func readAspects(tx *sqldb.Tx, entities []*Entity, wanted func(name string) bool) [][]*Aspect {
+	byID, runs := loadHeads(tx, entities, wanted), newRunNames(tx)
+	all := make([][]*Aspect, len(entities))
+	for i, e := range entities {
+		all[i] = []*Aspect{}
+		r := byID[e.id]
+		if r == nil {
+			continue // It has been erased since it was read.
 		}
-		return all, nil
-	})
+		for _, s := range r.shownSlots(wanted) {
+			all[i] = append(all[i], &Aspect{AspectVersion: r.version(s, runs), Name: s.aspect, entity: e.id})
+		}
+	}
+	return all
 }
 
 // loadHeads loads records without their logs, and the bundles of the wanted aspects.

@@ -70,34 +70,28 @@ func (s *Service) CurrentValues(ctx context.Context, rows []RunRow) ([]json.RawM
 	for _, row := range rows {
 		urns[row.URN], names[row.Aspect] = true, true
 	}
-	entities, err := sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (found []*Entity, _ error) {
+	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) ([]json.RawMessage, error) {
+		var entities []*Entity
 		lookup := tx.Lookup("SELECT id, urn FROM entity WHERE urn IN (@rows)", func(row sqldb.Row) {
 			e := new(Entity)
 			row.Scan(&e.id, &e.URN)
-			found = append(found, e)
+			entities = append(entities, e)
 		})
 		for text := range urns {
 			lookup.Add(text)
 		}
 		lookup.Flush()
-		return found, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	aspects, err := s.aspects(ctx, entities, func(name string) bool { return names[name] })
-	if err != nil {
-		return nil, err
-	}
-	current := map[key]json.RawMessage{}
-	for i, e := range entities {
-		for _, a := range aspects[i] {
-			current[key{e.URN, a.Name}] = a.Value
+
+		current := map[key]json.RawMessage{}
+		for i, aspects := range readAspects(tx, entities, func(name string) bool { return names[name] }) {
+			for _, a := range aspects {
+				current[key{entities[i].URN, a.Name}] = a.Value
+			}
 		}
-	}
-	values := make([]json.RawMessage, len(rows))
-	for i, row := range rows {
-		values[i] = current[key{row.URN, row.Aspect}]
-	}
-	return values, nil
+		values := make([]json.RawMessage, len(rows))
+		for i, row := range rows {
+			values[i] = current[key{row.URN, row.Aspect}]
+		}
+		return values, nil
+	})
 }
