@@ -13,7 +13,12 @@ func (s *Server) runJanitor(ctx context.Context, interval time.Duration) {
 	// A store that is away fails every pass in the same way, so only changes are logged.
 	var lastFailure string
 	for {
-		switch err := s.tend(ctx); {
+		err := checkNotPaused(s.config.DataDir)
+		paused := err != nil
+		if !paused {
+			err = s.tend(ctx)
+		}
+		switch {
 		case ctx.Err() != nil:
 			return
 		case err == nil && lastFailure != "":
@@ -21,8 +26,8 @@ func (s *Server) runJanitor(ctx context.Context, interval time.Duration) {
 			logger.Info().Msg("the janitor has caught up")
 		case err != nil && err.Error() != lastFailure:
 			lastFailure = err.Error()
-			if pause := checkNotPaused(s.config.DataDir); pause != nil {
-				logger.Warn().Msg(pause.Error())
+			if paused {
+				logger.Warn().Msg(lastFailure)
 			} else {
 				logger.Error().Err(err).Msg("the janitor's pass failed; it will keep trying")
 			}
@@ -37,9 +42,6 @@ func (s *Server) runJanitor(ctx context.Context, interval time.Duration) {
 }
 
 func (s *Server) tend(ctx context.Context) error {
-	if err := checkNotPaused(s.config.DataDir); err != nil {
-		return err
-	}
 	start := time.Now()
 	if err := s.App.Tend(ctx); err != nil {
 		return err
