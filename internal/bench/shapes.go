@@ -135,7 +135,11 @@ func containerWorkload(s *server) {
 func historyWorkload(s *server) {
 	n := *entities / 2
 	s.call(`mutation { createCatalog(input: {id: "map", layers: [{id: "tiles"}]}) { id } }`, nil)
-	s.median("one publication", n, func(round int) { s.publish(round, []int{round % 100}) })
+	timed := min(n, 1000)
+	for version := range n - timed {
+		s.publish(version, []int{version % 100})
+	}
+	s.median("one of the last publications", timed, func(round int) { s.publish(n+round, []int{round % 100}) })
 	s.read("a page of versions", `{ catalog(id: "map") { versions { nodes { version } } } }`)
 	s.read("the newest partitions", `{ catalog(id: "map") { partitions(layer: "tiles") { nodes { name } } } }`)
 	s.read("the partitions of the middle version",
