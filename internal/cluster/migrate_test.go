@@ -127,6 +127,7 @@ func TestMigrationRefusalsChangeNothing(t *testing.T) {
 
 	s.Stop()
 	refused(migrate(t, dataDir, c.database), 2, "--store lake=URL")
+	refused(migrate(t, dataDir, c.database, "--store=lake=/srv/lake"), 2, "file:///")
 	execute(t, conn, "INSERT INTO policy VALUES ('default', 'RECYCLE_BIN', 1, 1)")
 	refused(migrate(t, dataDir, c.database, lake), 7, "not empty")
 	equal(t, "the target's blobs", count(t, conn, "SELECT COUNT(*) FROM data_blob"), 0)

@@ -40,7 +40,7 @@ func Migrate(ctx context.Context, config Config) (_ *Migration, err error) {
 	defer func() { err = errors.Join(err, source.Close()) }()
 	stores, err := openStores(config)
 	if err != nil {
-		return nil, err
+		return nil, blameFlags(err)
 	}
 	defer func() { err = errors.Join(err, stores.Close()) }()
 	target, err := sqldb.OpenPostgres(ctx, config.Database, config.Clock)
