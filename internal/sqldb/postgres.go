@@ -20,12 +20,14 @@ const (
 
 	// postgresSession makes plans follow the statements, which are written to go from the small side through an index.
 	// Statistics lag behind a large call, and a plan that trusted them could take quadratic time. It also makes the
-	// database notice a server that has died and release its locks, and keeps commits durable.
+	// database notice a server that has died and release its locks, and keeps commits durable. The default
+	// compression takes longer over a large bundle than all the rest of storing it.
 	postgresSession = `SET join_collapse_limit = 1; SET plan_cache_mode = force_custom_plan;
 		SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_material = off; SET enable_memoize = off;
 		SET seq_page_cost = 20; SET random_page_cost = 1; SET jit = off; SET max_parallel_workers_per_gather = 0;
 		SET work_mem = '32MB'; SET temp_buffers = '32MB';
 		SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+		SELECT set_config(name, 'lz4', FALSE) FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
 		SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'`
 
 	// postgresSetup adds what only this engine needs. Bundles are compressed already.
