@@ -71,12 +71,12 @@ func counted(row string) string {
 	return "EXISTS (SELECT 1 FROM run WHERE run.id = " + row + ".run AND NOT run.rolled_back)"
 }
 
-// addLogs counts the logs of the entities in a table whose key is id.
-func (t tally) addLogs(tx *sqldb.Tx, table string) {
+// addLogs counts the logs of the entities in a table or a subquery whose key is id.
+func (t tally) addLogs(tx *sqldb.Tx, table string, args ...any) {
 	var entity, run int64
 	var data string
-	for row := range tx.Query("SELECT t.id, l.run, l.writes FROM " + table + " t CROSS JOIN log l WHERE l.entity = t.id AND " +
-		counted("l") + " ORDER BY t.id") {
+	for row := range tx.Query("SELECT t.id, l.run, l.writes FROM "+table+" t CROSS JOIN log l WHERE l.entity = t.id AND "+
+		counted("l")+" ORDER BY t.id", args...) {
 		row.Scan(&entity, &run, &data)
 		writes, _ := decodeWrites(data) // Damage must not keep an entity from being erased, and Check reports it.
 		t.noteWrites(entity, run, writes)

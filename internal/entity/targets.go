@@ -43,16 +43,30 @@ func PlanErase(p *operation.Plan) {
 	p.Destroys(p.Exists("SELECT 1 FROM " + Targets))
 	p.OnApply(func() {
 		eraseSamples(p.Tx, "TRUE") // Counting them looks at the logs.
-		erased := tally{}
-		erased.addLogs(p.Tx, Targets)
-		erased.save(p.Tx, -1)
+		eraseLogs(p.Tx)
 		p.Exec("DELETE FROM link WHERE source" + inTargets)
 		p.Exec("DELETE FROM entity WHERE id" + inTargets)
-		for _, table := range []string{"attachment", "log"} {
-			p.Exec("DELETE FROM " + table + " WHERE entity" + inTargets)
-		}
+		p.Exec("DELETE FROM attachment WHERE entity" + inTargets)
 	})
 	p.EraseRemnants(Targets)
+}
+
+// eraseLogs deletes the targets' logs, and takes them out of the tally. SQLite deletes a statement's rows in the order in
+// which they were written, so it would pass over the whole index once for each run. A few entities' part stays in its cache.
+func eraseLogs(tx *sqldb.Tx) {
+	const size, rest = 500, "SELECT id FROM " + Targets + " WHERE id > $1"
+	const some = "(" + rest + " AND id <= $2)"
+	erased := tally{}
+	for after := int64(0); ; {
+		last := tx.NthOrLast(size, rest+" ORDER BY id", after)
+		if last == 0 {
+			break
+		}
+		erased.addLogs(tx, some, after, last)
+		tx.Exec("DELETE FROM log WHERE entity IN "+some, after, last)
+		after = last
+	}
+	erased.save(tx, -1)
 }
 
 // contentTables are read only by way of an entity's row, so their rows may outlast it for a while.
