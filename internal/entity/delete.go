@@ -109,7 +109,7 @@ func PlanDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) (err er
 		AddTargets(p.Tx, "e.id IN ("+descendants("SELECT urn FROM "+Targets)+")")
 	}
 	if in.status() != StatusAny && (in.Filter == nil || in.Recursive) {
-		KeepTargets(p.Tx, in.status().condition())
+		KeepTargets(p.Tx, in.status().OfFound())
 	}
 	report.Mode = in.Mode
 	if in.Mode == Hard {
@@ -150,7 +150,7 @@ func planEntityDelete(p *operation.Plan, in DeleteInput, report *DeleteReport) {
 	p.Scratch("incoming", "(urn TEXT, aspect TEXT, target TEXT, relationship TEXT, role BIGINT)")
 	p.Exec("INSERT INTO incoming SELECT e.urn, l.aspect, l.target, l.relationship, l.role FROM (" + p.Listed(operation.ListEntities) + `) t
 		CROSS JOIN link l CROSS JOIN entity e
-		WHERE l.target = t.urn AND NOT EXISTS (SELECT 1 FROM ` + Targets + ` o WHERE o.id = l.source) AND e.id = l.source AND e.deleted_at = 0`)
+		WHERE l.target = t.urn AND NOT EXISTS (SELECT 1 FROM ` + Targets + ` o WHERE o.id = l.source) AND e.id = l.source AND ` + StatusLive.OfFound())
 	references := p.ListReferences(operation.ListReferences, "SELECT * FROM incoming WHERE relationship <> ''")
 	orphans := p.ListURNs(operation.ListOrphans, "SELECT DISTINCT urn FROM incoming l WHERE "+isParent)
 	edited := p.ListURNs(operation.ListEdited, "SELECT t.urn FROM "+Targets+" t CROSS JOIN entity e WHERE e.id = t.id AND e.edited")

@@ -116,7 +116,7 @@ func (e *Entity) ReferencedBy(ctx context.Context, request page.Request) (*page.
 	if err != nil {
 		return nil, err
 	}
-	const from = " FROM link l CROSS JOIN entity e WHERE l.target = $1 AND l.relationship <> '' AND e.id = l.source AND e.deleted_at = 0"
+	from := " FROM link l CROSS JOIN entity e WHERE l.target = $1 AND l.relationship <> '' AND e.id = l.source AND " + StatusLive.OfFound()
 	return sqldb.View(ctx, e.service.db, func(tx *sqldb.Tx) (*page.Page[*operation.Reference], error) {
 		var nodes []*operation.Reference
 		ids := map[string]int64{}

@@ -36,7 +36,7 @@ func (r *Run) Rows(ctx context.Context, status StatusFilter, offset, limit int) 
 
 // rows yields at least the first n. The queries have limits because PostgreSQL sends a whole result, wanted or not.
 func (r *Run) rows(tx *sqldb.Tx, status StatusFilter, n int) iter.Seq[RunRow] {
-	commits := " FROM log l CROSS JOIN entity e WHERE l.run = $1 AND l.run <> 0 AND l.weight <> 0 AND e.id = l.entity AND " + status.condition()
+	commits := " FROM log l CROSS JOIN entity e WHERE l.run = $1 AND l.run <> 0 AND l.weight <> 0 AND e.id = l.entity AND " + status.OfFound()
 	return func(yield func(RunRow) bool) {
 		last := tx.NthOrLast(n, "SELECT DISTINCT l.entity AS id"+commits+" ORDER BY l.entity", r.number)
 		lastURN := map[string]string{} // By aspect. An entity's commits come together, so this finds every repeat.
@@ -54,7 +54,7 @@ func (r *Run) rows(tx *sqldb.Tx, status StatusFilter, n int) iter.Seq[RunRow] {
 			}
 		}
 		for row := range tx.Query(`SELECT e.urn, s.aspect FROM sample s CROSS JOIN entity e WHERE s.run = $1 AND s.run <> 0
-			AND `+firstOfRun+" AND e.id = s.entity AND "+status.condition()+" ORDER BY s.entity, s.aspect LIMIT $2", r.number, n) {
+			AND `+firstOfRun+" AND e.id = s.entity AND "+status.OfFound()+" ORDER BY s.entity, s.aspect LIMIT $2", r.number, n) {
 			value := RunRow{WrittenAt: r.LastWriteAt()}
 			if row.Scan(&value.URN, &value.Aspect); !yield(value) {
 				return

@@ -35,6 +35,12 @@ func (s StatusFilter) condition() string {
 	}
 }
 
+// OfFound is condition for a row that is found by its id. The sum keeps PostgreSQL off the indexes of live and of deleted
+// entities: if its statistics date from when one was nearly empty, it would read all of that index for each id.
+func (s StatusFilter) OfFound() string {
+	return strings.Replace(s.condition(), "deleted_at", "deleted_at + 0", 1)
+}
+
 // Filter matches the entities that meet all of its given fields.
 type Filter struct {
 	EntityType *string `json:"entityType,omitempty"`

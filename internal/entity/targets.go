@@ -89,7 +89,7 @@ func planHide(p *operation.Plan) {
 // PlanRestore makes the soft-deleted targets live.
 func PlanRestore(p *operation.Plan) {
 	p.OnApply(func() {
-		markTargets(p.Tx, p.Operation, verdictLive, "EXISTS (SELECT 1 FROM entity e WHERE e.id = t.id AND e.deleted_at <> 0)")
+		markTargets(p.Tx, p.Operation, verdictLive, "EXISTS (SELECT 1 FROM entity e WHERE e.id = t.id AND "+StatusDeleted.OfFound()+")")
 		p.Exec("UPDATE entity SET deleted_at = 0, deleted_by = 0, hider = 0, parked_by = 0, rehidden = FALSE WHERE id" + inTargets)
 	})
 }

@@ -73,14 +73,14 @@ func (in RestoreInput) selectAll(tx *sqldb.Tx) (missing []string, err error) {
 
 	case given == 0 && in.Operation == nil && in.Items != nil:
 		missing, err = selectItems(tx, in.Items)
-		entity.AddTargets(tx, "e.id IN (SELECT d.entity FROM chosen c CROSS JOIN trash d WHERE d.id = c.id) AND e.deleted_at = 0")
+		entity.AddTargets(tx, "e.id IN (SELECT d.entity FROM chosen c CROSS JOIN trash d WHERE d.id = c.id) AND "+entity.StatusLive.OfFound())
 		return missing, err
 
 	case given == 1 && in.Operation == nil && in.Items == nil:
 		// An entity that ingestion has revived is live, and still waits for its data. Without one, a filter can spare
 		// itself its live matches, which may be the whole catalog.
 		status := entity.StatusDeleted
-		if in.Filter != nil && tx.Exists("SELECT 1 FROM trash d CROSS JOIN entity e WHERE e.id = d.entity AND e.deleted_at = 0") {
+		if in.Filter != nil && tx.Exists("SELECT 1 FROM trash d CROSS JOIN entity e WHERE e.id = d.entity AND "+entity.StatusLive.OfFound()) {
 			status = entity.StatusAny
 		}
 		missing, err = in.Select(tx, status)
