@@ -63,17 +63,12 @@ func (s *Service) Entities(ctx context.Context, filter *Filter, status StatusFil
 		return nil, err
 	}
 	var args sqldb.Args
-	where, err := filter.condition(&args)
+	where, err := All{filter, HasStatus(status)}.condition(&args)
 	if err != nil {
 		return nil, err
 	}
-	counted := status.condition()
-	if status == StatusLive && len(args) > 0 {
-		// This spelling keeps SQLite from reaching every row through the index of live URNs, which is four times as slow.
-		counted = "NOT " + StatusDeleted.condition()
-	}
-	count := s.db.Counter("SELECT COUNT(*) FROM entity e WHERE "+where+" AND "+counted, slices.Clone(args)...)
-	where += " AND " + status.condition() + " AND e.urn > " + args.Add(after) + " ORDER BY e.urn LIMIT " + args.Add(reader.Limit())
+	count := s.db.Counter(countQuery(where, args), slices.Clone(args)...)
+	where += " AND e.urn > " + args.Add(after) + " ORDER BY e.urn LIMIT " + args.Add(reader.Limit())
 	return sqldb.View(ctx, s.db, func(tx *sqldb.Tx) (*page.Page[*Entity], error) {
 		return page.Of(reader, s.entities(tx, where, args...), func(e *Entity) []any { return []any{e.URN} }, count), nil
 	})

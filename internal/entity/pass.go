@@ -46,14 +46,11 @@ func chunks(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[[]*record]
 }
 
 func rawChunks(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[rawChunk] {
-	rest := " FROM (" + source + ") source WHERE id > $1"
+	table := "(" + source + ") source"
 	return func(yield func(rawChunk) bool) {
-		for after, size := int64(0), 16; ; {
-			last := tx.NthOrLast(size, "SELECT id"+rest+" ORDER BY id", after)
-			if last == 0 {
-				return
-			}
-			chunk, commits := readChunk(tx, "SELECT *"+rest+" AND id <= $2", damage, after, last), 1
+		size := 16
+		for after, last := range tx.Ranges(table, &size) {
+			chunk, commits := readChunk(tx, "SELECT * FROM "+table+" WHERE id > $1 AND id <= $2", damage, after, last), 1
 			for _, r := range chunk {
 				commits += len(r.log)
 			}
@@ -61,7 +58,7 @@ func rawChunks(tx *sqldb.Tx, source string, damage func(error)) iter.Seq[rawChun
 				return
 			}
 			// The next chunk has the size that would have suited this one.
-			after, size = last, min(2*size, 1+size*chunkCommits/commits, chunkCommits/2)
+			size = min(2*size, 1+size*chunkCommits/commits, chunkCommits/2)
 		}
 	}
 }

@@ -7,49 +7,6 @@ import (
 	"winnow/internal/sqldb"
 )
 
-// Match is a test of an entity: a *Filter, a HasStatus, or a combination of other tests.
-type Match interface {
-	// condition is on the row e of the table entity.
-	condition(args *sqldb.Args) (string, error)
-}
-
-type (
-	// All matches what every member matches. Without members, that is everything.
-	All []Match
-	// Any matches what some member matches. Without members, that is nothing.
-	Any []Match
-	// Not matches what its test does not.
-	Not struct{ Match }
-	// HasStatus matches the live or the soft-deleted entities.
-	HasStatus StatusFilter
-)
-
-func (m All) condition(args *sqldb.Args) (string, error) { return combine(args, m, " AND ", "TRUE") }
-func (m Any) condition(args *sqldb.Args) (string, error) { return combine(args, m, " OR ", "FALSE") }
-
-//nolint:unparam // The signature is that of Match.
-func (m HasStatus) condition(*sqldb.Args) (string, error) { return StatusFilter(m).condition(), nil }
-
-func (m Not) condition(args *sqldb.Args) (string, error) {
-	condition, err := m.Match.condition(args)
-	return "NOT (" + condition + ")", err
-}
-
-func combine(args *sqldb.Args, members []Match, operator, empty string) (string, error) {
-	if len(members) == 0 {
-		return empty, nil
-	}
-	conditions := make([]string, len(members))
-	for i, member := range members {
-		condition, err := member.condition(args)
-		if err != nil {
-			return "", err
-		}
-		conditions[i] = "(" + condition + ")"
-	}
-	return "(" + strings.Join(conditions, operator) + ")", nil
-}
-
 // Scroll returns up to limit of the matching URNs that follow after in byte order, whether live or soft-deleted.
 func (s *Service) Scroll(ctx context.Context, match Match, after string, limit int) ([]string, error) {
 	var args sqldb.Args
@@ -71,10 +28,19 @@ func (s *Service) Search(ctx context.Context, match Match, offset, limit int) (u
 		return nil, 0, err
 	}
 	err = s.db.Read(ctx, func(tx *sqldb.Tx) error {
-		total = tx.Int("SELECT COUNT(*) FROM entity e WHERE "+where, args...)
+		total = tx.Int(countQuery(where, args), args...)
 		window := " ORDER BY e.urn LIMIT " + args.Add(limit) + " OFFSET " + args.Add(offset)
 		urns = sqldb.Column[string](tx.Query("SELECT e.urn FROM entity e WHERE "+where+window, args...))
 		return nil
 	})
 	return urns, total, err
+}
+
+// countQuery counts the entities that meet a Match's condition. Where that tests more than their status, SQLite would
+// reach every row through the index of live URNs, which is four times as slow as reading the table.
+func countQuery(condition string, args sqldb.Args) string {
+	if len(args) > 0 {
+		condition = strings.ReplaceAll(condition, StatusLive.condition(), StatusLive.OfFound())
+	}
+	return "SELECT COUNT(*) FROM entity e WHERE " + condition
 }

@@ -1,9 +1,6 @@
 package entity
 
 import (
-	"cmp"
-	"strings"
-
 	"winnow/internal/fault"
 	"winnow/internal/operation"
 	"winnow/internal/sqldb"
@@ -12,93 +9,6 @@ import (
 
 // Targets is the scratch table of the entities that an operation acts on, with the columns id and urn.
 const Targets = "target"
-
-// StatusFilter chooses entities by whether they are soft-deleted.
-type StatusFilter string
-
-// The status filters.
-const (
-	StatusLive    StatusFilter = "LIVE"
-	StatusDeleted StatusFilter = "DELETED"
-	StatusAny     StatusFilter = "ANY"
-)
-
-// condition is on the row e of the table entity.
-func (s StatusFilter) condition() string {
-	switch s {
-	case StatusAny:
-		return "TRUE"
-	case StatusDeleted:
-		return "e.deleted_at <> 0"
-	default:
-		return "e.deleted_at = 0"
-	}
-}
-
-// OfFound is condition for a row that is found by its id. The sum keeps PostgreSQL off the indexes of live and of deleted
-// entities: if its statistics date from when one was nearly empty, it would read all of that index for each id.
-func (s StatusFilter) OfFound() string {
-	return strings.Replace(s.condition(), "deleted_at", "deleted_at + 0", 1)
-}
-
-// Filter matches the entities that meet all of its given fields.
-type Filter struct {
-	EntityType *string `json:"entityType,omitempty"`
-	Platform   *string `json:"platform,omitempty"`
-	Env        *string `json:"env,omitempty"`
-	Query      *string `json:"query,omitempty"`
-	Container  *string `json:"container,omitempty"`
-}
-
-var escapeLike = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace
-
-// condition is on the row e of the table entity. Listing and deleting both use it, so they select the same set.
-func (f *Filter) condition(args *sqldb.Args) (string, error) {
-	if f == nil {
-		return "TRUE", nil
-	}
-	contains := func(column, text string) string {
-		return column + " LIKE " + args.Add("%"+escapeLike(fold(text))+"%") + ` ESCAPE '\'`
-	}
-	// Each test is as plain as can be, so that the database can answer several of one column from its index, in order.
-	var conditions []string
-	for _, field := range []struct {
-		name  string
-		text  *string
-		match func(text string) string
-	}{
-		{"entityType", f.EntityType, func(text string) string { return "e.type = " + args.Add(fold(text)) }},
-		{"platform", f.Platform, func(text string) string {
-			if name := strings.TrimPrefix(fold(text), "urn:li:dataplatform:"); name != "" {
-				return "e.platform = " + args.Add(name)
-			}
-			return "FALSE" // The column is empty for the entities that have no platform.
-		}},
-		{"env", f.Env, func(text string) string { return contains("e.envs", separator+text+separator) }},
-		{"query", f.Query, func(text string) string { return contains("e.names", text) }},
-		{"container", f.Container, func(text string) string {
-			parent := "CAST(" + args.Add(text) + " AS TEXT)"
-			return "e.urn <> " + parent + " AND e.id IN (" + descendants("SELECT "+parent+" AS urn") + ")"
-		}},
-	} {
-		if field.text == nil {
-			continue
-		}
-		if err := fault.CheckText("filter."+field.name, *field.text, urn.MaxLength); err != nil {
-			return "", err
-		}
-		if strings.Contains(*field.text, separator) {
-			return "", fault.Invalid("filter.%s holds the control character U+001F", field.name)
-		}
-		conditions = append(conditions, field.match(*field.text))
-	}
-	if f.Container != nil {
-		if _, err := urn.Parse(*f.Container); err != nil {
-			return "", fault.At(err, "filter.container")
-		}
-	}
-	return cmp.Or(strings.Join(conditions, " AND "), "TRUE"), nil
-}
 
 // Selector names entities in one of three ways.
 type Selector struct {
@@ -139,9 +49,9 @@ func (s Selector) Select(tx *sqldb.Tx, status StatusFilter) (missing []string, e
 		return nil, fault.Invalid("the filter is empty; give at least one of entityType, platform, env, query and container")
 	}
 	var args sqldb.Args
-	condition, err := s.Filter.condition(&args)
+	condition, err := All{s.Filter, HasStatus(status)}.condition(&args)
 	if err == nil {
-		AddTargets(tx, condition+" AND "+status.condition(), args...)
+		AddTargets(tx, condition, args...)
 	}
 	return nil, err
 }

@@ -40,7 +40,10 @@ func CoverTargets(p *operation.Plan) Content {
 
 // PlanErase erases the targets, with all their writes. Their attached data stays where it is.
 func PlanErase(p *operation.Plan) {
-	p.Destroys(p.Exists("SELECT 1 FROM " + Targets))
+	if !p.Exists("SELECT 1 FROM " + Targets) {
+		return
+	}
+	p.Destroys(true)
 	p.OnApply(func() {
 		eraseSamples(p.Tx, "TRUE") // Counting them looks at the logs.
 		eraseLogs(p.Tx)
@@ -54,17 +57,11 @@ func PlanErase(p *operation.Plan) {
 // eraseLogs deletes the targets' logs, and takes them out of the tally. SQLite deletes a statement's rows in the order in
 // which they were written, so it would pass over the whole index once for each run. A few entities' part stays in its cache.
 func eraseLogs(tx *sqldb.Tx) {
-	const size, rest = 500, "SELECT id FROM " + Targets + " WHERE id > $1"
-	const some = "(" + rest + " AND id <= $2)"
-	erased := tally{}
-	for after := int64(0); ; {
-		last := tx.NthOrLast(size, rest+" ORDER BY id", after)
-		if last == 0 {
-			break
-		}
+	const some = "(SELECT id FROM " + Targets + " WHERE id > $1 AND id <= $2)"
+	erased, size := tally{}, 500
+	for after, last := range tx.Ranges(Targets, &size) {
 		erased.addLogs(tx, some, after, last)
 		tx.Exec("DELETE FROM log WHERE entity IN "+some, after, last)
-		after = last
 	}
 	erased.save(tx, -1)
 }

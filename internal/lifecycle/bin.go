@@ -44,7 +44,7 @@ func (i *BinItem) key() []int64 {
 }
 
 // dataOnly is true of the row d of trash if it is an item by itself.
-const dataOnly = "NOT EXISTS (SELECT 1 FROM entity e WHERE " + sameDeletion + ")"
+var dataOnly = "NOT EXISTS (SELECT 1 FROM entity e WHERE " + sameDeletion + ")"
 
 // RecycleBin returns a page of the soft-deleted entities and trashed data, newest first.
 func (s *Service) RecycleBin(ctx context.Context, request page.Request) (*page.Page[*BinItem], error) {

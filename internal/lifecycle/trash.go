@@ -65,7 +65,7 @@ func discount(tx *sqldb.Tx, store string, move objstore.Move) {
 }
 
 // sameDeletion joins the row d of trash to the row e of the entity that went into the bin with it and is still there.
-const sameDeletion = "d.entity = e.id AND d.operation = e.deleted_by AND e.deleted_at <> 0"
+var sameDeletion = "d.entity = e.id AND d.operation = e.deleted_by AND " + entity.StatusDeleted.OfFound()
 
 // arriving is true of the row d of trash while its objects are still being moved in.
 const arriving = "EXISTS (SELECT 1 FROM job WHERE job.folder <> '' AND job.store = d.store AND job.folder = d.prefix AND job.operation = d.moved_by)"

@@ -40,6 +40,8 @@ type engine interface {
 	lock(tx *Tx, keys []string)
 	nextIDs(tx *Tx, table string, n int) []int64
 	analyze(tx *Tx, table string)
+	// inserted is told how many rows a statement has put in a table that is not scratch.
+	inserted(tx *Tx, table string, rows int64)
 	claim(ctx context.Context, key string) (release func(), err error)
 	scrub(ctx context.Context) error
 	shrink(ctx context.Context) error

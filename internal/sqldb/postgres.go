@@ -18,14 +18,9 @@ const (
 	postgresReaders = 12
 	postgresClaims  = 4
 
-	// postgresSession makes plans follow the statements, which are written to go from the small side through an index.
-	// Statistics lag behind a large call, and a plan that trusted them could take quadratic time. It also makes the
-	// database notice a server that has died and release its locks, and keeps commits durable. The default
-	// compression takes longer over a large bundle than all the rest of storing it.
-	postgresSession = `SET join_collapse_limit = 1; SET plan_cache_mode = force_custom_plan;
-		SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_material = off; SET enable_memoize = off;
-		SET seq_page_cost = 20; SET random_page_cost = 1; SET jit = off; SET max_parallel_workers_per_gather = 0;
-		SET work_mem = '32MB'; SET temp_buffers = '32MB';
+	// postgresSession makes the database notice a server that has died and release its locks, and keeps commits durable.
+	// It picks LZ4 where there is that, since the default takes longer over a large bundle than all the rest of storing it.
+	postgresSession = `SET work_mem = '32MB'; SET temp_buffers = '32MB';
 		SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
 		SELECT set_config(name, 'lz4', FALSE) FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
 		SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'`
@@ -40,6 +35,7 @@ type postgresEngine struct {
 	// claimers has the connections that hold claims, which outlast transactions.
 	claimers *sql.DB
 	claims   claims
+	growth   growth
 }
 
 // OpenPostgres connects to the database at a postgres:// URL. No error repeats the URL, which may hold a password.
@@ -65,7 +61,7 @@ func OpenPostgres(ctx context.Context, url string, clock func() time.Time) (*DB,
 
 func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
 	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, postgresSession)
+		_, err := conn.Exec(ctx, plannerSettings+"; "+postgresSession)
 		return err
 	}))
 	pool.SetMaxOpenConns(size)
@@ -91,7 +87,7 @@ func (e *postgresEngine) prepare(ctx context.Context, db *DB) error {
 	if err := db.migrate(ctx); err != nil {
 		return err
 	}
-	_, err = db.writer.ExecContext(ctx, postgresSetup)
+	_, err = db.writer.ExecContext(ctx, postgresSetup+"; "+plannerSetup)
 	return err
 }
 
@@ -144,8 +140,6 @@ func (*postgresEngine) nextIDs(tx *Tx, table string, n int) []int64 {
 	return Column[int64](tx.Query(`SELECT nextval((SELECT pg_get_serial_sequence($1, 'id')::regclass))
 		FROM generate_series(1, $2::BIGINT) ORDER BY 1`, table, n))
 }
-
-func (*postgresEngine) analyze(tx *Tx, table string) { tx.Exec("ANALYZE " + table) }
 
 // PostgreSQL looks after its own log, dead rows and files.
 

@@ -123,9 +123,10 @@ func (*sqliteEngine) batchValues(scattered bool) int {
 	return 250
 }
 
-func (*sqliteEngine) enter(*Tx, Mode)     {}
-func (*sqliteEngine) lock(*Tx, []string)  {}
-func (*sqliteEngine) analyze(*Tx, string) {}
+func (*sqliteEngine) enter(*Tx, Mode)             {}
+func (*sqliteEngine) lock(*Tx, []string)          {}
+func (*sqliteEngine) analyze(*Tx, string)         {}
+func (*sqliteEngine) inserted(*Tx, string, int64) {}
 
 func (*sqliteEngine) nextIDs(tx *Tx, table string, n int) []int64 {
 	// SQLite's own counter moves only when a row is inserted, so the transaction remembers what it has given out.

@@ -5,7 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"iter"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // Tx is a transaction, for one goroutine at a time.
@@ -87,6 +89,11 @@ func (tx *Tx) Exec(query string, args ...any) int64 {
 	}
 	n, err := result.RowsAffected()
 	tx.Fail(err)
+	if rest, ok := strings.CutPrefix(query, "INSERT INTO "); ok {
+		if table, _, _ := strings.Cut(rest, " "); !slices.Contains(tx.scratch, table) {
+			tx.engine.inserted(tx, table, n)
+		}
+	}
 	return n
 }
 
@@ -168,12 +175,6 @@ func (tx *Tx) Int(query string, args ...any) int64 {
 	var n sql.NullInt64
 	First(tx.Query(query, args...), &n)
 	return n.Int64
-}
-
-// NthOrLast returns the nth id that a query gives in rising order, or its last one if there are fewer, or zero. It is
-// for cutting work into ranges. The query has the one column id, and ends with its ORDER BY.
-func (tx *Tx) NthOrLast(n int, query string, args ...any) int64 {
-	return tx.Int("SELECT MAX(id) FROM ("+query+" LIMIT $"+strconv.Itoa(len(args)+1)+") first_ids", append(args, n)...)
 }
 
 // Exists reports whether a query has any row.

@@ -48,6 +48,7 @@ func Postgres(t testing.TB) string {
 	t.Cleanup(func() { administer(t, server, "DROP SCHEMA "+schema+" CASCADE") })
 	query := address.Query()
 	query.Set("search_path", schema)
+	query.Set("application_name", schema) // RowsRead tells the schema's connections by it.
 	address.RawQuery = query.Encode()
 	return address.String()
 }
