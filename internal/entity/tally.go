@@ -85,9 +85,10 @@ func (t tally) addLogs(tx *sqldb.Tx, table string, args ...any) {
 
 // addSamples counts their time-series values that meet a condition on s, and the entities where a run has nothing else.
 func (t tally) addSamples(tx *sqldb.Tx, table, condition string, args ...any) {
-	chosen := " FROM " + table + " t CROSS JOIN sample s WHERE s.entity = t.id AND " + counted("s") + " AND " + condition
-	for row := range tx.Query("SELECT s.run, s.aspect, COUNT(*)"+chosen+" AND "+firstOfRun+` GROUP BY s.run, s.aspect
-		UNION ALL SELECT p.run, '', COUNT(*) FROM (SELECT DISTINCT s.run, s.entity`+chosen+`) p
+	for row := range tx.Query(`WITH series AS (SELECT s.entity, s.aspect, s.run, COUNT(*) AS total FROM `+table+` t CROSS JOIN sample s
+			WHERE s.entity = t.id AND `+counted("s")+" AND "+condition+" AND "+firstOfRun+` GROUP BY s.entity, s.aspect, s.run)
+		SELECT run, aspect, SUM(total) FROM series GROUP BY run, aspect
+		UNION ALL SELECT p.run, '', COUNT(*) FROM (SELECT DISTINCT run, entity FROM series) p
 			WHERE NOT EXISTS (SELECT 1 FROM log l WHERE l.run = p.run AND l.run <> 0 AND l.entity = p.entity AND l.weight <> 0)
 			AND NOT EXISTS (SELECT 1 FROM sample s WHERE s.run = p.run AND s.run <> 0 AND s.entity = p.entity AND NOT (`+condition+`))
 			GROUP BY p.run`, args...) {
