@@ -11,8 +11,6 @@ import (
 	"winnow/internal/testkit/testdb"
 )
 
-// These tests count the rows that PostgreSQL reads, to catch a plan that reads a whole index once for each row of a join.
-
 const (
 	crowd = 300
 	lake  = "urn:li:container:lake"
@@ -22,11 +20,12 @@ func startOnPostgres(t *testing.T) *world {
 	t.Helper()
 	w := start(t)
 	if w.Config.Database == "" {
-		t.Skip("SQLite plans without statistics")
+		t.Skip("SQLite keeps no statistics")
 	}
 	return w
 }
 
+// wantLinearWork catches a plan that has read a whole table or index once for each row of a join.
 func (w *world) wantLinearWork() {
 	w.t.Helper()
 	w.Check()
@@ -129,4 +128,15 @@ func TestOneBusyEntityMakesNoWorkQuadraticForOthers(t *testing.T) {
 	w.Do(`{ entities(first: 1000) { nodes { urn } } }`)
 	w.apply(rollback("first")).Want("r.deletedEntities.totalCount", fmt.Sprint(crowd))
 	w.wantLinearWork()
+}
+
+func TestStatisticsKeepNoErasedContent(t *testing.T) {
+	w := startOnPostgres(t)
+	for _, urn := range tables("public", 5) {
+		w.ingest("first", put(urn, "datasetProperties", `{"name": "secret"}`), put(urn, "datasetProfile", `{"timestampMillis": 1, "note": "secret"}`))
+	}
+	testdb.FreezeStatistics(t, w.Config.Database)
+	w.apply(rollback("first"))
+	w.equal("the columns with URNs", testdb.SampledColumns(t, w.Config.Database, "public"), []string{"entity.urn"})
+	w.equal("the columns with content", testdb.SampledColumns(t, w.Config.Database, "secret"), []string{})
 }

@@ -71,7 +71,6 @@ func (m Any) condition(args *sqldb.Args) (string, error) {
 	return combine(conditions, " OR ", "FALSE"), err
 }
 
-//nolint:unparam // The signature is that of Match.
 func (m HasStatus) condition(*sqldb.Args) (string, error) { return StatusFilter(m).condition(), nil }
 
 func (m Not) condition(args *sqldb.Args) (string, error) {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"embed"
 	"fmt"
+	"strings"
 
 	"github.com/pressly/goose/v3"
 )
@@ -36,7 +37,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	return err
 }
 
-// migrations returns the embedded files in the engine's own types.
+// migrations returns the embedded files in the engine's own types. On SQLite, a file for PostgreSQL only counts a version.
 func (db *DB) migrations() ([]*goose.Migration, error) {
 	files, err := migrationFiles.ReadDir("migrations")
 	if err != nil {
@@ -53,6 +54,9 @@ func (db *DB) migrations() ([]*goose.Migration, error) {
 			return nil, err
 		}
 		up := func(ctx context.Context, tx *sql.Tx) error {
+			if strings.HasSuffix(file.Name(), ".postgres.sql") && db.engine.dialect() != goose.DialectPostgres {
+				return nil
+			}
 			_, err := tx.ExecContext(ctx, db.engine.ddl(string(text)))
 			return err
 		}

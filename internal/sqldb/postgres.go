@@ -24,10 +24,6 @@ const (
 		SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
 		SELECT set_config(name, 'lz4', FALSE) FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY (enumvals);
 		SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'`
-
-	// postgresSetup adds what only this engine needs. Bundles are compressed already.
-	postgresSetup = `CREATE UNLOGGED TABLE IF NOT EXISTS write_lock (key BIGINT PRIMARY KEY);
-		ALTER TABLE bundle SET (toast_tuple_target = 8160)`
 )
 
 // postgresEngine lets any number of servers share a database. They keep out of each other's way with its locks alone.
@@ -84,11 +80,7 @@ func (e *postgresEngine) prepare(ctx context.Context, db *DB) error {
 	if encoding != "UTF8" {
 		return fmt.Errorf("its encoding is %s; create it with ENCODING 'UTF8'", encoding)
 	}
-	if err := db.migrate(ctx); err != nil {
-		return err
-	}
-	_, err = db.writer.ExecContext(ctx, postgresSetup+"; "+plannerSetup)
-	return err
+	return db.migrate(ctx)
 }
 
 func (*postgresEngine) dialect() goose.Dialect { return goose.DialectPostgres }

@@ -7,19 +7,10 @@ import "sync"
 // whole table for each row of another.
 
 const (
-	plannerSettings = `SET join_collapse_limit = 1; SET plan_cache_mode = force_custom_plan;
+	// Without hashed aggregates, the members of an IN are sorted, so that their rows are visited in the index's order.
+	plannerSettings = `SET join_collapse_limit = 1; SET plan_cache_mode = force_custom_plan; SET enable_hashagg = off;
 		SET enable_hashjoin = off; SET enable_mergejoin = off; SET enable_material = off; SET enable_memoize = off;
 		SET seq_page_cost = 20; SET random_page_cost = 1; SET jit = off; SET max_parallel_workers_per_gather = 0`
-
-	// plannerSetup says that a lookup by these columns finds few rows. Where one tag has all the links, or one entity all
-	// the time-series values, the statistics would say that each lookup finds the whole table.
-	plannerSetup = `ALTER TABLE link ALTER target SET (n_distinct = -1), ALTER source SET (n_distinct = -1);
-		ALTER TABLE log ALTER entity SET (n_distinct = -1);
-		ALTER TABLE bundle ALTER entity SET (n_distinct = -1);
-		ALTER TABLE sample ALTER entity SET (n_distinct = -1);
-		ALTER TABLE trash ALTER entity SET (n_distinct = -1), ALTER urn SET (n_distinct = -1);
-		ALTER TABLE job ALTER folder SET (n_distinct = -1);
-		ALTER TABLE revision ALTER name SET (n_distinct = -1)`
 
 	// fewRows is the size below which the planner may prefer reading a table again and again to using its index.
 	fewRows = 1000
@@ -33,7 +24,7 @@ func (*postgresEngine) analyze(tx *Tx, table string) { tx.Exec("ANALYZE " + tabl
 // go on believing that, however many rows there were. A table that someone else is analysing is left to them.
 func (e *postgresEngine) inserted(tx *Tx, table string, rows int64) {
 	if e.growth.due(table, rows) && tx.Exists(`SELECT 1 FROM pg_class
-		WHERE oid = $1::TEXT::regclass AND relpersistence = 'p' AND relpages > 0 AND reltuples BETWEEN 0 AND $2`, table, fewRows) {
+		WHERE oid = to_regclass($1) AND relpersistence = 'p' AND relpages > 0 AND reltuples BETWEEN 0 AND $2`, table, fewRows) {
 		tx.Exec("ANALYZE (SKIP_LOCKED) " + table)
 	}
 }

@@ -1,6 +1,8 @@
 package testdb
 
 import (
+	"errors"
+	"fmt"
 	"testing"
 	"time"
 
@@ -20,21 +22,30 @@ func FreezeStatistics(t testing.TB, url string) {
 // Every other connection must have been closed, which is when its counts are sure to be handed in.
 func RowsRead(t testing.TB, url string) map[string]int64 {
 	t.Helper()
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
+	for ask[int](t, url, "SELECT COUNT(*) FROM pg_stat_activity WHERE application_name = current_schema()") > 1 {
+		time.Sleep(10 * time.Millisecond)
 	}
-	conn, err := pgx.Connect(t.Context(), url)
-	must(err)
-	defer conn.Close(t.Context())
-	for connections := 0; connections != 1; time.Sleep(10 * time.Millisecond) {
-		must(conn.QueryRow(t.Context(), "SELECT COUNT(*) FROM pg_stat_activity WHERE application_name = current_schema()").Scan(&connections))
-	}
-	var counts map[string]int64
-	must(conn.QueryRow(t.Context(), `SELECT json_object_agg(name, count) FROM (
+	return ask[map[string]int64](t, url, `SELECT json_object_agg(name, count) FROM (
 		SELECT schemaname, indexrelname, idx_tup_read - 3 * idx_scan FROM pg_stat_user_indexes UNION ALL
 		SELECT schemaname, relname, seq_tup_read FROM pg_stat_user_tables) counts (schema, name, count)
-		WHERE schema = current_schema()`).Scan(&counts))
-	return counts
+		WHERE schema = current_schema()`)
+}
+
+// SampledColumns names the columns of a schema whose statistics hold a text, as it is or as bytes.
+func SampledColumns(t testing.TB, url, text string) []string {
+	t.Helper()
+	return ask[[]string](t, url, `SELECT array_agg(tablename || '.' || attname ORDER BY tablename, attname) FROM pg_stats s
+		WHERE schemaname = current_schema() AND s::TEXT ~ $1`, fmt.Sprintf("%s|%[1]x", text))
+}
+
+func ask[T any](t testing.TB, url, query string, args ...any) (answer T) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	if err == nil {
+		err = errors.Join(conn.QueryRow(t.Context(), query, args...).Scan(&answer), conn.Close(t.Context()))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
 }
