@@ -86,13 +86,13 @@ func TestOneStuckObjectHoldsUpNoOther(t *testing.T) {
 	path := w.newest("trashPath")
 	w.passDays(1)
 
-	store.stuck.Store(new("part-0"))
+	store.stuck.Store(new("file-50"))
 	r := w.apply(sweep).Want("r.dataErased.objects", "100")
 	w.wantPending(r, 1)
-	if message := r.String("r.operation.lastError"); !strings.Contains(message, "part-0") || !strings.Contains(message, "read-only") {
+	if message := r.String("r.operation.lastError"); !strings.Contains(message, "file-50") || !strings.Contains(message, "read-only") {
 		t.Errorf("the error names no object or cause: %s", message)
 	}
-	w.wantFiles(path, files{"part-0": "abc"})
+	w.wantFiles(path, files{"file-50": "x"})
 	w.Check()
 
 	store.stuck.Store(nil)

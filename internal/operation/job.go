@@ -114,22 +114,35 @@ func (r *Runner) settle(ctx context.Context, operation int64, jobs []*job) error
 		return nil
 	}
 	return r.DB.Write(ctx, sqldb.Shared, func(tx *sqldb.Tx) error {
-		done := tx.Batch("DELETE FROM job WHERE id IN (@rows)")
-		failed := tx.Batch("UPDATE job SET error = k.column2 FROM (@rows) k WHERE job.id = k.column1")
+		var done []int64
+		failed := tx.Batch("UPDATE job SET error = k.column3 FROM (@rows) k WHERE job.operation = k.column1 AND job.id = k.column2")
 		for _, j := range jobs {
 			if j.missed {
 				r.noteMissed(tx, operation, j)
 			}
 			if j.err == nil {
-				done.Add(j.id)
+				done = append(done, j.id)
 			} else {
-				failed.Add(j.id, j.outcome())
+				failed.Add(operation, j.id, j.outcome())
 			}
 		}
-		done.Flush()
+		dropJobs(tx, operation, done)
 		failed.Flush()
 		return nil
 	})
+}
+
+// dropJobs deletes jobs, whose ids are in rising order, with one statement for each unbroken run of ids. That needs no
+// join, which PostgreSQL could plan for an empty queue: it may finish vacuuming the last one while the next fills up.
+func dropJobs(tx *sqldb.Tx, operation int64, ids []int64) {
+	for len(ids) > 0 {
+		n := 1
+		for n < len(ids) && ids[n] == ids[n-1]+1 {
+			n++
+		}
+		tx.Exec("DELETE FROM job WHERE operation = $1 AND id BETWEEN $2 AND $3", operation, ids[0], ids[n-1])
+		ids = ids[n:]
+	}
 }
 
 // noteMissed records a move that has passed over its object. One from the recycle bin is a loss that no retry can make
